@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+project(freshet VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Graph analytics that stay fresh as edges come and go")
+
+option(FRESHET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FRESHET_BUILD_BENCHMARKS "Build the benchmarks in perf/" ${PROJECT_IS_TOP_LEVEL})
+option(FRESHET_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(FRESHET_JEMALLOC "Link the executables with jemalloc" ON)
+option(FRESHET_PLAIN_THREADS "Run loops on std::thread, which ThreadSanitizer can follow" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Gives `target` the project's warnings.
+function(freshet_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                         $<$<BOOL:${FRESHET_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+file(GLOB_RECURSE freshet_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER freshet_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(freshet ${freshet_sources})
+add_library(freshet::freshet ALIAS freshet)
+target_compile_features(freshet PUBLIC cxx_std_20)
+target_include_directories(freshet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_compile_definitions(freshet PRIVATE $<$<BOOL:${FRESHET_PLAIN_THREADS}>:FRESHET_PLAIN_THREADS>)
+target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads fmt::fmt LibArchive::LibArchive
+                      PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash)
+freshet_warnings(freshet)
+
+if(FRESHET_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "freshet/base/buffer.hpp"
+#include "freshet/base/table.hpp"
+#include "freshet/graph/delta.hpp"
+
+namespace freshet {
+
+/// A figure about a whole result, such as the number of components.
+struct Figure {
+  std::string_view name;
+  std::variant<std::uint64_t, double> value;
+};
+
+/// The vertices whose values may have changed. It may name some twice, and some that have departed.
+struct Touched {
+  bool everything = false;
+  Buffer<Vertex> vertices;
+};
+
+/// A result that follows a graph. The graph outlives it, and hands it every `Delta`, in order.
+class Algorithm {
+ public:
+  Algorithm() = default;
+  Algorithm(const Algorithm&) = delete;
+  Algorithm& operator=(const Algorithm&) = delete;
+  virtual ~Algorithm() = default;
+
+  /// Computes the result of the graph as it stands, and gets ready to follow changes.
+  virtual void start() = 0;
+  /// Brings the result up to date with the batch that the graph has just committed.
+  virtual void update(const Delta& delta) = 0;
+  /// Computes the result from nothing, without getting ready for changes. It can stand in for any `update`.
+  virtual void recompute() = 0;
+
+  /// Appends the result's columns to `table`, with a row for each of `vertices`. Threads may call it at once.
+  virtual void append_columns(std::span<const Vertex> vertices, Table& table) const = 0;
+  virtual std::vector<Figure> figures() const = 0;
+
+  /// A factor in every real value, such as a normalisation. When it alone moves, no vertex counts as touched.
+  virtual double scale() const { return 1; }
+
+  /// From now on, adds to `touched` each vertex whose value may change, arrivals apart. The caller empties
+  /// it.
+  void report_to(Touched* touched) { touched_ = touched; }
+
+ protected:
+  /// Whether touches need reporting, for work that serves nothing else.
+  bool watched() const { return touched_ != nullptr; }
+  void touch(std::span<const Vertex> vertices) {
+    if (watched() && !touched_->everything)
+      touched_->vertices.insert(touched_->vertices.end(), vertices.begin(), vertices.end());
+  }
+  void touch_everything() {
+    if (watched()) touched_->everything = true;
+  }
+
+ private:
+  Touched* touched_ = nullptr;
+};
+
+}  // namespace freshet

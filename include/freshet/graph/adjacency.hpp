@@ -1,0 +1,133 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "freshet/base/buffer.hpp"
+#include "freshet/base/types.hpp"
+#include "freshet/graph/hub.hpp"
+#include "freshet/graph/run.hpp"
+#include "freshet/runtime/placed_array.hpp"
+
+namespace freshet {
+
+/// One direction of a graph's edges: a CSR with a delta log, cut into blocks of 1,024 vertices.
+///
+/// A block's cells hold its vertices' CSR runs and then its log, in which each vertex has one run that
+/// doubles when full. A deletion closes its gap at once, so a scan is two plain runs. A block whose log is
+/// full folds it into its CSR, alone. Threads may change different blocks at once.
+class Adjacency {
+ public:
+  /// A vertex with more neighbours than this moves them to a `Hub`.
+  static constexpr std::uint32_t kMaxPlainDegree = 1023;
+
+  /// Where a vertex's two runs lie in its block's cells. A hub has empty runs.
+  struct Header {
+    static constexpr std::uint32_t kHubMark = (1U << 22) - 1;
+
+    std::uint32_t csr_size : 10;
+    std::uint32_t csr : 22;
+    /// For a hub, `log` is `kHubMark`.
+    std::uint32_t log_size : 10;
+    std::uint32_t log : 22;
+
+    bool is_hub() const { return log == kHubMark; }
+  };
+
+  struct Block {
+    /// Every cell holds a valid vertex number, in gaps too, so a kernel may read all of them in one go.
+    Buffer<Vertex> cells;
+    /// Beside `cells`, if weights are kept.
+    Buffer<Weight> weights;
+    /// Where the CSR ends and the log begins.
+    std::uint32_t log_start = 0;
+    /// In the order of their vertices.
+    std::vector<Hub> hubs;
+  };
+
+  std::uint64_t degree(Vertex v) const {
+    const Header header = headers_[v];
+    return header.is_hub() ? hub(v).size() : header.csr_size + header.log_size;
+  }
+
+  /// Calls `visit(run)` for the runs of `v`, newer ones first, until it returns true. Says whether it did.
+  template <class Visit>
+  bool any_run(Vertex v, const Visit& visit) const {
+    const Header header = headers_[v];
+    if (header.is_hub()) [[unlikely]]
+      return hub(v).any_run(visit);
+    const Block& home = blocks_[v / kBlockSize];
+    return visit(run(home, header.log, header.log_size)) || visit(run(home, header.csr, header.csr_size));
+  }
+
+  /// Calls `visit(neighbour, weight)` for the edges of `v`, roughly newest first, until it returns true.
+  template <class Visit>
+  bool any_edge(Vertex v, const Visit& visit) const {
+    return any_run(v, [&](Run edges) {
+      for (std::size_t i = edges.size(); i-- > 0;) {
+        if (visit(edges.neighbours[i], edges.weight(i))) return true;
+      }
+      return false;
+    });
+  }
+
+  /// Calls `visit(neighbour, weight)` for every edge of `v`.
+  template <class Visit>
+  void for_each_edge(Vertex v, const Visit& visit) const {
+    any_edge(v, [&](Vertex neighbour, Weight weight) {
+      visit(neighbour, weight);
+      return false;
+    });
+  }
+
+  /// The weight of the lightest edge from `v` to `neighbour`, if there is one.
+  std::optional<Weight> lightest(Vertex v, Vertex neighbour) const;
+  /// The sum of the weights of the edges of `v`.
+  Weight total_weight(Vertex v) const;
+
+  /// The two cache misses on the way to the edges of `v`. Ask for the first well before the second.
+  void prefetch_header(Vertex v) const { headers_.prefetch(v); }
+  void prefetch_edges(Vertex v) const {
+    const Header header = headers_[v];
+    if (header.is_hub()) return;
+    const Vertex* cells = blocks_[v / kBlockSize].cells.data();
+    __builtin_prefetch(cells + header.csr);
+    __builtin_prefetch(cells + header.csr + header.csr_size);
+    if (header.log_size != 0) __builtin_prefetch(cells + header.log + header.log_size);
+  }
+
+  /// The layout itself, for vector kernels.
+  const Header* headers() const { return headers_.data(); }
+  const Block& block_of(Vertex v) const { return blocks_[v / kBlockSize]; }
+
+  bool weighted() const { return weighted_; }
+
+  /// Makes room for the vertices below `bound`.
+  void grow(Vertex bound);
+  /// Keeps weights from now on. The edges so far weigh 1.
+  void keep_weights();
+  void insert(Vertex v, Vertex neighbour, Weight weight);
+  /// Removes one edge of this weight, or for `kNoWeight` the lightest. Returns its weight, if there was one.
+  std::optional<Weight> erase(Vertex v, Vertex neighbour, Weight weight);
+  /// Gets the block that starts at `first` ready for `coming[i]` insertions at its vertex `i`, folding it
+  /// now if its log could not take them.
+  void reserve(Vertex first, std::span<const std::uint32_t, kBlockSize> coming);
+
+ private:
+  Run run(const Block& home, std::uint32_t start, std::uint32_t size) const {
+    return {{home.cells.data() + start, size}, weighted_ ? home.weights.data() + start : nullptr};
+  }
+  const Hub& hub(Vertex v) const;
+  Hub& hub(Vertex v);
+  void promote(Vertex v);
+  void fold(Vertex first, std::span<const std::uint32_t> coming);
+
+  PlacedArray<Header> headers_;
+  std::vector<Block> blocks_;
+  bool weighted_ = false;
+};
+
+}  // namespace freshet

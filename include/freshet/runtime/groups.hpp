@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "freshet/base/buffer.hpp"
+#include "freshet/runtime/parallel.hpp"
+
+namespace freshet {
+
+/// Items split into groups by a parallel counting sort. Keep one and refill it, to reuse its memory.
+template <class T>
+class Groups {
+ public:
+  /// Puts each `item(i)`, for `i` below `count`, into group `group_of(i)`, keeping their order.
+  template <class Item, class GroupOf>
+  void assign(std::size_t count, std::size_t groups, const Item& item, const GroupOf& group_of) {
+    // Bounds the table of cursors, which one thread sums, by a small share of the items.
+    const std::size_t grain = std::max({kHeavyGrain, groups * 32, count / 1024});
+    const std::size_t size = task_size(grain);
+    const std::size_t tasks = divide_up(count, size);
+    const std::size_t stride = groups + kCursorsPerLine;
+    cursors_.assign(tasks * stride, 0);
+    parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+      std::size_t* counts = &cursors_[begin / size * stride];
+      for (std::size_t i = begin; i < end; ++i) ++counts[group_of(i)];
+    });
+    starts_.resize(groups + 1);
+    std::size_t total = 0;
+    for (std::size_t group = 0; group < groups; ++group) {
+      starts_[group] = total;
+      for (std::size_t task = 0; task < tasks; ++task)
+        total += std::exchange(cursors_[task * stride + group], total);
+    }
+    starts_[groups] = total;
+    items_.clear();
+    items_.resize(count);
+    parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+      std::size_t* cursors = &cursors_[begin / size * stride];
+      T* items = items_.data();
+      for (std::size_t i = begin; i < end; ++i) items[cursors[group_of(i)]++] = item(i);
+    });
+  }
+
+  std::size_t size() const { return starts_.size() - 1; }
+  std::span<T> operator[](std::size_t group) {
+    return {items_.data() + starts_[group], items_.data() + starts_[group + 1]};
+  }
+  /// All the items, group after group.
+  Buffer<T>& items() { return items_; }
+
+ private:
+  static constexpr std::size_t kCursorsPerLine = 8;
+
+  Buffer<T> items_;
+  std::vector<std::size_t> starts_{0};
+  std::vector<std::size_t> cursors_;
+};
+
+/// Sorts `items` by sample sort: sampled splitters make groups, which are sorted side by side.
+template <class T, class Less = std::less<>>
+void parallel_sort(Buffer<T>& items, const Less& less = {}) {
+  constexpr std::size_t kSamplesPerGroup = 8;
+  const std::size_t groups = std::min<std::size_t>(items.size() / task_size(kLightGrain), 1024);
+  if (groups < 2) return std::sort(items.begin(), items.end(), less);
+  std::vector<T> splitters(groups * kSamplesPerGroup);
+  for (std::size_t i = 0; i < splitters.size(); ++i)
+    splitters[i] = items[i * items.size() / splitters.size()];
+  std::sort(splitters.begin(), splitters.end(), less);
+  for (std::size_t i = 1; i < groups; ++i) splitters[i - 1] = splitters[i * kSamplesPerGroup];
+  splitters.resize(groups - 1);
+
+  Buffer<std::uint16_t> group_of(items.size());
+  parallel_for(items.size(), kLightGrain, [&](std::size_t i) {
+    group_of[i] = static_cast<std::uint16_t>(
+        std::upper_bound(splitters.begin(), splitters.end(), items[i], less) - splitters.begin());
+  });
+  Groups<T> split;
+  split.assign(
+      items.size(), groups, [&](std::size_t i) { return items[i]; },
+      [&](std::size_t i) { return group_of[i]; });
+  run_tasks(groups, [&](std::size_t group) { std::sort(split[group].begin(), split[group].end(), less); });
+  items.swap(split.items());
+}
+
+}  // namespace freshet

@@ -1,0 +1,81 @@
+#pragma once
+
+// Who works on which vertices. Vertices form blocks, blocks form stripes, and stripes go to the NUMA nodes
+// in turn. Within one loop a block has one writer, so per-vertex data needs no atomics.
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <vector>
+
+#include "freshet/base/types.hpp"
+#include "freshet/runtime/parallel.hpp"
+
+namespace freshet {
+
+inline constexpr Vertex kBlockSize = 1024;
+/// A stripe of 4-byte values fills one huge page.
+inline constexpr Vertex kStripeSize = 512 * kBlockSize;
+/// The vertices in a task of a loop over all vertices: enough to stream, and few enough for 128 threads.
+inline constexpr Vertex kRangeSize = 4 * kBlockSize;
+
+/// Calls `body(begin, end)` on ranges of whole blocks that cover the vertices below `bound`, each on its
+/// node.
+template <class Body>
+void for_vertex_ranges(Vertex bound, const Body& body) {
+  run_placed_tasks(divide_up(bound, kRangeSize), kStripeSize / kRangeSize, [&](std::size_t task) {
+    const auto begin = static_cast<Vertex>(task * kRangeSize);
+    body(begin, begin + std::min(kRangeSize, bound - begin));
+  });
+}
+
+/// Adds up, with `+=`, what `body(begin, end)` returns for the ranges of `for_vertex_ranges`.
+template <class Body>
+auto sum_vertex_ranges(Vertex bound, const Body& body) {
+  using Sum = decltype(body(bound, bound));
+  std::vector<Sum> parts(divide_up(bound, kRangeSize));
+  for_vertex_ranges(bound, [&](Vertex begin, Vertex end) { parts[begin / kRangeSize] = body(begin, end); });
+  Sum sum{};
+  for (const Sum& part : parts) sum += part;
+  return sum;
+}
+
+/// Deals the blocks to groups, so that scattered writes can be sorted by group and done without atomics.
+/// Neighbouring blocks go to different groups, which keeps sorted input parallel, and a group's blocks lie
+/// on one node.
+class Owners {
+ public:
+  /// As many groups as `items` writes can keep busy.
+  explicit Owners(std::size_t items) {
+    const std::size_t wanted = items / task_size(kItemsPerGroup);
+    if (wanted < 2) return;
+    nodes_ = node_count();
+    per_node_ =
+        static_cast<Vertex>(std::bit_floor(std::clamp<std::size_t>(wanted / nodes_, 1, kMaxGroupsPerNode)));
+  }
+
+  std::size_t size() const { return std::size_t{nodes_} * per_node_; }
+
+  std::size_t operator()(Vertex v) const {
+    const Vertex within_node = (v / kBlockSize) & (per_node_ - 1);
+    return nodes_ == 1 ? within_node : (v / kStripeSize % nodes_) * per_node_ + within_node;
+  }
+
+  /// Calls `body(group)` for each group, on its node.
+  template <class Body>
+  void run(const Body& body) const {
+    if (size() == 1) return void(body(std::size_t{0}));
+    run_placed_tasks(size(), per_node_, body);
+  }
+
+ private:
+  /// About ten microseconds of cache misses, several times the cost of handing a task to a waiting thread.
+  static constexpr std::size_t kItemsPerGroup = 256;
+  /// A counting sort into more groups than this outruns the write buffers.
+  static constexpr std::size_t kMaxGroupsPerNode = 256;
+
+  Vertex nodes_ = 1;
+  Vertex per_node_ = 1;
+};
+
+}  // namespace freshet

@@ -1,0 +1,87 @@
+#pragma once
+
+// Parallel loops. Each takes a `grain`, the number of items in a task; a loop of one task runs on the caller
+// and wakes no thread. Tasks do not depend on the thread count, so neither do sums or the order of results.
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "freshet/base/buffer.hpp"
+#include "freshet/runtime/runtime.hpp"
+
+namespace freshet {
+
+/// The grain for loops that spend a few nanoseconds on an item.
+inline constexpr std::size_t kLightGrain = 16384;
+/// The grain for loops that miss the cache on every item.
+inline constexpr std::size_t kHeavyGrain = 2048;
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
+
+/// Calls `body(begin, end)` on ranges that together cover `[0, count)`.
+template <class Body>
+void parallel_ranges(std::size_t count, std::size_t grain, const Body& body) {
+  const std::size_t size = task_size(grain);
+  if (count <= size) return count == 0 ? void() : void(body(std::size_t{0}, count));
+  run_tasks(divide_up(count, size),
+            [&](std::size_t task) { body(task * size, std::min(count, (task + 1) * size)); });
+}
+
+/// Calls `body(i)` for each `i` below `count`.
+template <class Body>
+void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
+  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+/// Adds up, with `+=`, what `body(begin, end)` returns for ranges that cover `[0, count)`.
+template <class Body>
+auto parallel_sum(std::size_t count, std::size_t grain, const Body& body) {
+  const std::size_t size = task_size(grain);
+  if (count <= size) return body(std::size_t{0}, count);
+  std::vector<decltype(body(count, count))> parts(divide_up(count, size));
+  parallel_ranges(count, grain,
+                  [&](std::size_t begin, std::size_t end) { parts[begin / size] = body(begin, end); });
+  for (std::size_t i = 1; i < parts.size(); ++i) parts[0] += parts[i];
+  return parts[0];
+}
+
+/// Appends `part(0)` to `part(count - 1)`, each a `Buffer<T>`, to `out`.
+template <class T, class Part>
+void append_parts(std::size_t count, Buffer<T>& out, const Part& part) {
+  std::vector<std::size_t> starts(count + 1, out.size());
+  for (std::size_t i = 0; i < count; ++i) starts[i + 1] = starts[i] + part(i).size();
+  out.resize(starts.back());
+  const bool few = starts.back() - starts.front() <= kLightGrain;
+  parallel_for(count, few ? count : 1,
+               [&](std::size_t i) { std::copy(part(i).begin(), part(i).end(), out.data() + starts[i]); });
+}
+
+/// Calls `body(begin, end, found)` on ranges that cover `[0, count)`, and appends to `out`, in order, all
+/// that the calls append to `found`.
+template <class T, class Body>
+void parallel_collect(std::size_t count, std::size_t grain, Buffer<T>& out, const Body& body) {
+  const std::size_t size = task_size(grain);
+  if (count <= size) return count == 0 ? void() : void(body(std::size_t{0}, count, out));
+  std::vector<Buffer<T>> parts(divide_up(count, size));
+  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    Buffer<T> found;
+    body(begin, end, found);
+    parts[begin / size] = std::move(found);
+  });
+  append_parts(parts.size(), out, [&](std::size_t i) -> const Buffer<T>& { return parts[i]; });
+}
+
+/// Appends to `out`, in order, the `items` for which `keep` holds.
+template <class Items, class T, class Keep>
+void parallel_filter(const Items& items, Buffer<T>& out, const Keep& keep) {
+  parallel_collect(items.size(), kHeavyGrain, out, [&](std::size_t begin, std::size_t end, Buffer<T>& found) {
+    std::copy_if(items.data() + begin, items.data() + end, std::back_inserter(found), keep);
+  });
+}
+
+}  // namespace freshet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "freshet/base/function_ref.hpp"
+
+namespace freshet {
+
+enum class NumaPolicy : std::uint8_t {
+  /// Each vertex's data lies on one node, whose threads work on it first.
+  kLocal,
+  /// Pages alternate between the nodes.
+  kInterleave,
+  /// The operating system decides, and no thread is pinned.
+  kOff,
+};
+
+struct RuntimeOptions {
+  static constexpr unsigned kMaxThreads = 4096;
+
+  /// 0 means `OMP_NUM_THREADS` if it is set, and otherwise the physical cores that the process may use.
+  unsigned threads = 0;
+  NumaPolicy numa = NumaPolicy::kLocal;
+  /// Binds the threads, the caller's among them, to cores. That is for programs which own their process.
+  bool pin = false;
+  /// Splits even tiny loops into tasks, so that small tests take the parallel paths.
+  bool split_small_loops = false;
+};
+
+/// Sets the process's one team of threads. Call it while no loop runs. Threads start, and the machine is
+/// examined, only when a loop is large enough to need them.
+void configure_runtime(const RuntimeOptions& options);
+
+unsigned thread_count();
+
+/// The NUMA nodes among which vertices are divided: 1 unless the policy is `kLocal`.
+unsigned node_count();
+
+/// The number of items that make a task, given the number that would repay waking a thread.
+std::size_t task_size(std::size_t grain);
+
+/// Calls `task(i)` for each `i` below `count`, on the team, in roughly ascending order. One task, or a call
+/// from inside a task, runs on the caller. An exception ends the loop and is thrown again here.
+void run_tasks(std::size_t count, FunctionRef<void(std::size_t)> task);
+
+/// Like `run_tasks`, where each stretch of `stretch` tasks belongs to the next node in turn. A thread takes
+/// its own node's tasks first, and then helps the others.
+void run_placed_tasks(std::size_t count, std::size_t stretch, FunctionRef<void(std::size_t)> task);
+
+/// A new thread inherits its creator's pinning. One that works beside the team calls this to roam again.
+void unpin_this_thread();
+
+}  // namespace freshet

@@ -1,0 +1,33 @@
+#include "freshet/base/rows.hpp"
+
+namespace freshet {
+
+Rows& Rows::append(Op op, Id from, Id to, Weight weight) {
+  const std::size_t row = size();
+  sources.push_back(from);
+  try {
+    targets.push_back(to);
+  } catch (...) {
+    sources.words.pop_back();
+    if (!sources.types.empty()) sources.types.pop_back();
+    throw;
+  }
+  if (op != Op::kAddEdge || !ops.empty()) {
+    ops.resize(row, Op::kAddEdge);
+    ops.push_back(op);
+  }
+  if (!std::isnan(weight) || !weights.empty()) {
+    weights.resize(row, kNoWeight);
+    weights.push_back(weight);
+  }
+  return *this;
+}
+
+void Rows::clear() {
+  sources.clear();
+  targets.clear();
+  ops.clear();
+  weights.clear();
+}
+
+}  // namespace freshet
