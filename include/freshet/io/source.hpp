@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -39,6 +40,8 @@ class Source {
 
   /// Whether rows carry an operation, and so may delete.
   virtual bool can_delete() const = 0;
+  /// Whether the input's format says that its edges lead both ways, as KONECT's `% sym` does.
+  virtual bool declares_undirected() const { return false; }
   /// Says what to do with the weight column, before the first `next`. By default it is ignored. Throws if
   /// `use` is `kNonNegative`, and the input's rows have no such column.
   virtual void read_weights(WeightUse use) = 0;
