@@ -43,6 +43,9 @@ target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads fmt::f
                       PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash)
 freshet_warnings(freshet)
 
+add_subdirectory(src/cli)
+add_subdirectory(apps)
+
 if(FRESHET_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

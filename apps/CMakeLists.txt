@@ -1,0 +1,17 @@
+add_executable(freshet_app freshet/main.cpp)
+set_target_properties(freshet_app PROPERTIES OUTPUT_NAME freshet)
+target_link_libraries(freshet_app PRIVATE freshet::cli)
+freshet_warnings(freshet_app)
+
+if(FRESHET_JEMALLOC)
+  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
+  target_link_libraries(freshet_app PRIVATE PkgConfig::jemalloc)
+endif()
+
+file(GLOB example_sources CONFIGURE_DEPENDS examples/*.cpp)
+foreach(source ${example_sources})
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE freshet::freshet)
+  freshet_warnings(example_${name})
+endforeach()
