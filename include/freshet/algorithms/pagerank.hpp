@@ -6,6 +6,7 @@
 
 #include "freshet/engine/algorithm.hpp"
 #include "freshet/graph/graph.hpp"
+#include "freshet/traverse/direction.hpp"
 
 namespace freshet {
 
@@ -28,6 +29,7 @@ class PageRank final : public Algorithm {
     bool weighted = false;
     /// Teleports to these alone. While none of them is in the graph, every rank is 0.
     std::vector<Seed> seeds;
+    Direction direction = Direction::kAuto;
   };
 
   /// Throws for options out of range, and for a graph that keeps no edges.

@@ -5,15 +5,19 @@
 
 #include "freshet/engine/algorithm.hpp"
 #include "freshet/graph/graph.hpp"
+#include "freshet/traverse/direction.hpp"
 
 namespace freshet {
 
 /// Weakly connected components, each labelled with its smallest id. Column: `component`.
 class Wcc final : public Algorithm {
  public:
-  struct Options {};
+  struct Options {
+    Direction direction = Direction::kAuto;
+  };
 
-  explicit Wcc(const Graph& graph, Options options = {});
+  explicit Wcc(const Graph& graph) : Wcc(graph, Options()) {}
+  Wcc(const Graph& graph, Options options);
   ~Wcc() override;
 
   /// The vertex with the smallest id in the component of `v`.

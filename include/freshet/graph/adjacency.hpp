@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "freshet/base/buffer.hpp"
+#include "freshet/base/prefetch.hpp"
 #include "freshet/base/types.hpp"
 #include "freshet/graph/hub.hpp"
 #include "freshet/graph/run.hpp"
@@ -39,11 +39,12 @@ class Adjacency {
 
   struct Block {
     /// Every cell holds a valid vertex number, in gaps too, so a kernel may read all of them in one go.
-    Buffer<Vertex> cells;
+    std::vector<Vertex> cells;
     /// Beside `cells`, if weights are kept.
-    Buffer<Weight> weights;
-    /// Where the CSR ends and the log begins.
+    std::vector<Weight> weights;
+    /// The CSR ends where the log starts. At least `Run::kPadding` cells follow the log's end.
     std::uint32_t log_start = 0;
+    std::uint32_t log_end = 0;
     /// In the order of their vertices.
     std::vector<Hub> hubs;
   };
@@ -94,9 +95,9 @@ class Adjacency {
     const Header header = headers_[v];
     if (header.is_hub()) return;
     const Vertex* cells = blocks_[v / kBlockSize].cells.data();
-    __builtin_prefetch(cells + header.csr);
-    __builtin_prefetch(cells + header.csr + header.csr_size);
-    if (header.log_size != 0) __builtin_prefetch(cells + header.log + header.log_size);
+    prefetch(cells + header.csr);
+    prefetch(cells + header.csr + header.csr_size);
+    if (header.log_size != 0) prefetch(cells + header.log + header.log_size);
   }
 
   /// The layout itself, for vector kernels.
@@ -122,7 +123,10 @@ class Adjacency {
   }
   const Hub& hub(Vertex v) const;
   Hub& hub(Vertex v);
+  std::uint32_t csr_room(Vertex v) const;
+  std::uint32_t append_to_log(Vertex v);
   void promote(Vertex v);
+  void demote(Vertex v);
   void fold(Vertex first, std::span<const std::uint32_t> coming);
 
   PlacedArray<Header> headers_;

@@ -29,6 +29,14 @@ struct RowCounts {
   std::uint64_t removed = 0;
   /// Deletions of what was not there.
   std::uint64_t ignored = 0;
+
+  RowCounts& operator+=(const RowCounts& other) {
+    rows += other.rows;
+    added += other.added;
+    removed += other.removed;
+    ignored += other.ignored;
+    return *this;
+  }
 };
 
 /// The net difference between the graph before and after a batch, as algorithms see it.
@@ -41,6 +49,15 @@ struct Delta {
   /// The batch was so large that `added` and `removed` were not kept: compute from nothing.
   bool wholesale = false;
   RowCounts counts;
+
+  void clear() {
+    added.clear();
+    removed.clear();
+    arrived.clear();
+    departed.clear();
+    wholesale = false;
+    counts = {};
+  }
 };
 
 }  // namespace freshet

@@ -44,6 +44,8 @@ class Hub {
   using Key = std::pair<Vertex, Weight>;
 
   struct Bucket {
+    Bucket();
+
     Buffer<Vertex> neighbours;
     Buffer<Weight> weights;
     /// Summed afresh after each deletion, since subtracting a large weight would lose the small ones.

@@ -9,6 +9,9 @@ namespace freshet {
 
 /// Some of a vertex's edges, side by side in memory and in no order.
 struct Run {
+  /// This many cells past the end of a run can be read, so that vector loops need no scalar tail.
+  static constexpr std::size_t kPadding = 16;
+
   std::span<const Vertex> neighbours;
   /// Null where weights are not kept.
   const Weight* weights = nullptr;

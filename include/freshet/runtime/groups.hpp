@@ -19,6 +19,12 @@ class Groups {
   /// Puts each `item(i)`, for `i` below `count`, into group `group_of(i)`, keeping their order.
   template <class Item, class GroupOf>
   void assign(std::size_t count, std::size_t groups, const Item& item, const GroupOf& group_of) {
+    items_.clear();
+    items_.resize(count);
+    starts_.resize(groups + 1);
+    starts_[groups] = count;
+    if (groups == 1) return parallel_for(count, kLightGrain, [&](std::size_t i) { items_[i] = item(i); });
+
     // Bounds the table of cursors, which one thread sums, by a small share of the items.
     const std::size_t grain = std::max({kHeavyGrain, groups * 32, count / 1024});
     const std::size_t size = task_size(grain);
@@ -29,16 +35,12 @@ class Groups {
       std::size_t* counts = &cursors_[begin / size * stride];
       for (std::size_t i = begin; i < end; ++i) ++counts[group_of(i)];
     });
-    starts_.resize(groups + 1);
     std::size_t total = 0;
     for (std::size_t group = 0; group < groups; ++group) {
       starts_[group] = total;
       for (std::size_t task = 0; task < tasks; ++task)
         total += std::exchange(cursors_[task * stride + group], total);
     }
-    starts_[groups] = total;
-    items_.clear();
-    items_.resize(count);
     parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
       std::size_t* cursors = &cursors_[begin / size * stride];
       T* items = items_.data();

@@ -40,6 +40,19 @@ auto sum_vertex_ranges(Vertex bound, const Body& body) {
   return sum;
 }
 
+/// Calls `body(begin, end, found)` for the ranges of `for_vertex_ranges`, and appends to `out`, in order, all
+/// that the calls append to `found`.
+template <class T, class Body>
+void collect_vertex_ranges(Vertex bound, Buffer<T>& out, const Body& body) {
+  std::vector<Buffer<T>> parts(divide_up(bound, kRangeSize));
+  for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
+    Buffer<T> found;
+    body(begin, end, found);
+    parts[begin / kRangeSize] = std::move(found);
+  });
+  append_parts(parts.size(), out, [&](std::size_t i) -> const Buffer<T>& { return parts[i]; });
+}
+
 /// Deals the blocks to groups, so that scattered writes can be sorted by group and done without atomics.
 /// Neighbouring blocks go to different groups, which keeps sorted input parallel, and a group's blocks lie
 /// on one node.

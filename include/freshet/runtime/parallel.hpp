@@ -53,6 +53,7 @@ auto parallel_sum(std::size_t count, std::size_t grain, const Body& body) {
 /// Appends `part(0)` to `part(count - 1)`, each a `Buffer<T>`, to `out`.
 template <class T, class Part>
 void append_parts(std::size_t count, Buffer<T>& out, const Part& part) {
+  if (count == 1) return void(out.insert(out.end(), part(0).begin(), part(0).end()));
   std::vector<std::size_t> starts(count + 1, out.size());
   for (std::size_t i = 0; i < count; ++i) starts[i + 1] = starts[i] + part(i).size();
   out.resize(starts.back());

@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "freshet/base/prefetch.hpp"
 #include "freshet/runtime/ownership.hpp"
 
 namespace freshet {
@@ -68,7 +69,7 @@ class PlacedArray {
   T& operator[](std::size_t i) { return data()[i]; }
   const T& operator[](std::size_t i) const { return data()[i]; }
   /// Starts fetching element `i` into the cache.
-  void prefetch(std::size_t i) const { __builtin_prefetch(data() + i); }
+  void prefetch(std::size_t i) const { freshet::prefetch(data() + i); }
 
  private:
   PlacedMemory memory_;

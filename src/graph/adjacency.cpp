@@ -1,0 +1,215 @@
+#include "freshet/graph/adjacency.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+namespace freshet {
+namespace {
+
+/// A hub that shrinks to this goes back into its block. The distance to `kMaxPlainDegree` stops flapping.
+constexpr std::uint64_t kDemotedDegree = 255;
+constexpr std::uint32_t kFirstLogRun = 2;
+
+/// The cells to allocate for a CSR of `size`. Allocators round up to four sizes per doubling; taking that
+/// slack as log also staggers the folds, since blocks get different shares of it.
+std::size_t capacity_for(std::size_t size) {
+  constexpr std::size_t kLeastLog = 512;  // repays a fold's pass over the block's headers
+  const std::size_t least = size + size / 12 + kLeastLog;
+  const std::size_t step = std::bit_floor(least) / 4;
+  return divide_up(least, step) * step;
+}
+
+/// Copies in whole strides, which may overrun by less than `Run::kPadding`, to spare short runs a branch.
+template <class T>
+void copy_run(const T* from, std::uint32_t size, T* to) {
+  std::uint32_t done = 0;
+  do {
+    std::memcpy(to + done, from + done, Run::kPadding * sizeof(T));
+    done += Run::kPadding;
+  } while (done < size);
+}
+
+template <class Hubs>
+auto hub_position(Hubs& hubs, Vertex v) {
+  return std::partition_point(hubs.begin(), hubs.end(), [&](const Hub& hub) { return hub.vertex() < v; });
+}
+
+}  // namespace
+
+const Hub& Adjacency::hub(Vertex v) const { return *hub_position(blocks_[v / kBlockSize].hubs, v); }
+Hub& Adjacency::hub(Vertex v) { return *hub_position(blocks_[v / kBlockSize].hubs, v); }
+
+std::optional<Weight> Adjacency::lightest(Vertex v, Vertex neighbour) const {
+  if (headers_[v].is_hub()) return hub(v).lightest(neighbour);
+  std::optional<Weight> least;
+  any_run(v, [&](Run edges) {
+    const std::size_t i = edges.find(neighbour, kNoWeight);
+    if (i < edges.size()) least = std::min(edges.weight(i), least.value_or(edges.weight(i)));
+    return least && !weighted_;
+  });
+  return least;
+}
+
+Weight Adjacency::total_weight(Vertex v) const {
+  if (!weighted_) return static_cast<Weight>(degree(v));
+  if (headers_[v].is_hub()) return hub(v).total_weight();
+  Weight total = 0;
+  any_run(v, [&](Run edges) {
+    total += std::reduce(edges.weights, edges.weights + edges.size());
+    return false;
+  });
+  return total;
+}
+
+void Adjacency::grow(Vertex bound) {
+  const std::size_t blocks = divide_up(bound, kBlockSize);
+  if (blocks <= blocks_.size()) return;
+  blocks_.resize(blocks);
+  headers_.grow(blocks * kBlockSize);
+}
+
+void Adjacency::keep_weights() {
+  if (std::exchange(weighted_, true)) return;
+  parallel_for(blocks_.size(), kRangeSize / kBlockSize, [&](std::size_t i) {
+    blocks_[i].weights.assign(blocks_[i].cells.size(), 1);
+    for (Hub& one : blocks_[i].hubs) one.keep_weights();
+  });
+}
+
+/// The free cells after the CSR run of `v`, which deletions or `reserve` left.
+std::uint32_t Adjacency::csr_room(Vertex v) const {
+  const std::uint32_t limit = (v + 1) % kBlockSize == 0 ? block_of(v).log_start : headers_[v + 1].csr;
+  return limit - headers_[v].csr - headers_[v].csr_size;
+}
+
+/// Lengthens the log run of `v` by one cell, and returns that cell.
+std::uint32_t Adjacency::append_to_log(Vertex v) {
+  Header& header = headers_[v];
+  Block& home = blocks_[v / kBlockSize];
+  const std::uint32_t size = header.log_size;
+  const bool full = size == 0 ? header.log == 0 : size >= kFirstLogRun && std::has_single_bit(size);
+  if (full) {
+    const std::uint32_t longer = std::max(kFirstLogRun, 2 * size);
+    if (home.log_end + longer + Run::kPadding > home.cells.size()) {
+      fold(v - v % kBlockSize, {});
+      header.log = home.log_end;
+      home.log_end += kFirstLogRun;
+    } else {
+      std::copy_n(&home.cells[header.log], size, &home.cells[home.log_end]);
+      if (weighted_) std::copy_n(&home.weights[header.log], size, &home.weights[home.log_end]);
+      header.log = home.log_end;
+      home.log_end += longer;
+    }
+  }
+  return header.log + header.log_size++;
+}
+
+void Adjacency::insert(Vertex v, Vertex neighbour, Weight weight) {
+  Header& header = headers_[v];
+  if (header.csr_size + header.log_size == kMaxPlainDegree) [[unlikely]]
+    promote(v);
+  if (header.is_hub()) [[unlikely]]
+    return hub(v).insert(neighbour, weight);
+  const std::uint32_t cell = csr_room(v) > 0 ? header.csr + header.csr_size++ : append_to_log(v);
+  Block& home = blocks_[v / kBlockSize];
+  home.cells[cell] = neighbour;
+  if (weighted_) home.weights[cell] = weight;
+}
+
+std::optional<Weight> Adjacency::erase(Vertex v, Vertex neighbour, Weight weight) {
+  Header& header = headers_[v];
+  if (header.is_hub()) [[unlikely]] {
+    const std::optional<Weight> erased = hub(v).erase(neighbour, weight);
+    if (hub(v).size() <= kDemotedDegree) demote(v);
+    return erased;
+  }
+  if (weighted_ && std::isnan(weight)) weight = lightest(v, neighbour).value_or(1);
+  Block& home = blocks_[v / kBlockSize];
+  const auto erase_from = [&](std::uint32_t start, std::uint32_t size) {
+    const std::size_t i = run(home, start, size).find(neighbour, weight);
+    if (i == size) return false;
+    home.cells[start + i] = home.cells[start + size - 1];
+    if (weighted_) home.weights[start + i] = home.weights[start + size - 1];
+    return true;
+  };
+  if (erase_from(header.csr, header.csr_size)) {
+    --header.csr_size;
+  } else if (erase_from(header.log, header.log_size)) {
+    --header.log_size;
+  } else {
+    return std::nullopt;
+  }
+  return weighted_ ? weight : 1;
+}
+
+void Adjacency::promote(Vertex v) {
+  Hub grown(v, weighted_);
+  for_each_edge(v, [&](Vertex neighbour, Weight weight) { grown.insert(neighbour, weight); });
+  std::vector<Hub>& hubs = blocks_[v / kBlockSize].hubs;
+  hubs.insert(hub_position(hubs, v), std::move(grown));
+  headers_[v] = {.csr_size = 0, .csr = headers_[v].csr, .log_size = 0, .log = Header::kHubMark};
+}
+
+void Adjacency::demote(Vertex v) {
+  std::vector<Hub>& hubs = blocks_[v / kBlockSize].hubs;
+  const Hub shrunk = std::move(hub(v));
+  hubs.erase(hub_position(hubs, v));
+  headers_[v].log = 0;
+  shrunk.any_run([&](Run edges) {
+    for (std::size_t i = 0; i < edges.size(); ++i) insert(v, edges.neighbours[i], edges.weight(i));
+    return false;
+  });
+}
+
+void Adjacency::reserve(Vertex first, std::span<const std::uint32_t, kBlockSize> coming) {
+  std::size_t for_log = 0;
+  for (Vertex i = 0; i < kBlockSize; ++i) {
+    const Vertex v = first + i;
+    if (!headers_[v].is_hub() && degree(v) + coming[i] > kMaxPlainDegree) promote(v);
+    if (!headers_[v].is_hub()) for_log += coming[i] - std::min(coming[i], csr_room(v));
+  }
+  // A run that doubles leaves its old cells behind, so an edge takes up to four.
+  if (block_of(first).log_end + 4 * for_log > block_of(first).cells.size()) fold(first, coming);
+}
+
+/// Rewrites the block as a bare CSR, with room for `coming[i]` more edges after the run of its vertex `i`.
+void Adjacency::fold(Vertex first, std::span<const std::uint32_t> coming) {
+  Block& home = blocks_[first / kBlockSize];
+  const std::span<Header> headers(&headers_[first], kBlockSize);
+  const auto cells_for = [&](std::size_t i) -> std::uint32_t {
+    return headers[i].csr_size + headers[i].log_size +
+           (coming.empty() || headers[i].is_hub() ? 0 : coming[i]);
+  };
+  std::uint32_t total = 0;
+  for (std::size_t i = 0; i < kBlockSize; ++i) total += cells_for(i);
+
+  const auto rewrite = [&]<class T>(std::vector<T>& values) {
+    std::vector<T> folded(capacity_for(total));
+    T* to = folded.data();
+    for (std::size_t i = 0; i < kBlockSize && !values.empty(); ++i) {
+      const Header header = headers[i];
+      copy_run(&values[header.csr], header.csr_size, to);
+      copy_run(&values[header.is_hub() ? 0 : header.log], header.log_size, to + header.csr_size);
+      to += cells_for(i);
+    }
+    values.swap(folded);
+  };
+  rewrite(home.cells);
+  if (weighted_) rewrite(home.weights);
+
+  std::uint32_t start = 0;
+  for (std::size_t i = 0; i < kBlockSize; ++i) {
+    const std::uint32_t size = headers[i].csr_size + headers[i].log_size;
+    const std::uint32_t next = start + cells_for(i);
+    headers[i] = {
+        .csr_size = size, .csr = start, .log_size = 0, .log = headers[i].is_hub() ? Header::kHubMark : 0};
+    start = next;
+  }
+  home.log_start = home.log_end = total;
+}
+
+}  // namespace freshet

@@ -1,0 +1,119 @@
+#include "freshet/graph/dictionary.hpp"
+
+#include "freshet/runtime/groups.hpp"
+#include "graph/hash.hpp"
+#include "graph/hashed_ids.hpp"
+#include "graph/id_pages.hpp"
+#include "graph/interning.hpp"
+
+namespace freshet {
+namespace {
+
+/// A vertex with the start of its id, so that most comparisons need not fetch the id.
+struct SortKey {
+  std::uint64_t prefix;
+  Vertex vertex;
+  IdType type;
+
+  SortKey() = default;
+  SortKey(Vertex v, Id id) : prefix(id.word()), vertex(v), type(id.type()) {
+    if (!id.is_text()) return;
+    for (std::size_t i = 0; i < sizeof prefix; ++i) {
+      prefix = prefix << 8 | (i < id.text().size() ? static_cast<unsigned char>(id.text()[i]) : 0U);
+    }
+  }
+};
+
+}  // namespace
+
+Dictionary::Dictionary()
+    : pages_(std::make_unique<IdPages>()),
+      hashed_(std::make_unique<HashedIds>()),
+      interning_(std::make_unique<Interning>(*this)) {}
+
+Dictionary::~Dictionary() = default;
+
+void Dictionary::intern(std::span<const RowSlice> rows, std::span<Edge> edges, Buffer<Vertex>& arrived) {
+  interning_->run(rows, edges, arrived);
+}
+
+void Dictionary::follow_pages() {
+  bound_ = pages_->bound();
+  alive_.grow(bound_);
+}
+
+bool Dictionary::retire(Vertex v) {
+  if (!alive_.release(v)) return false;
+  std::atomic_ref(size_).fetch_sub(1, std::memory_order_relaxed);
+  return true;
+}
+
+void Dictionary::forget(std::span<const Vertex> retired) {
+  Buffer<Vertex> shared;
+  for (const Vertex v : retired) {
+    if (pages_->is_shared(v)) {
+      shared.push_back(v);
+      pages_->return_shared(v);
+    } else if (alive_.word(v) == 0) {
+      pages_->close(v);
+    }
+  }
+  if (!shared.empty()) hashed_->erase(shared);
+}
+
+Vertex Dictionary::find(Id id) const {
+  Vertex v = IdPages::pageable(id) ? pages_->vertex(id.word()) : kNoVertex;
+  if (v != kNoVertex && alive_[v]) return v;
+  v = hashed_->size() == 0 ? kNoVertex : hashed_->find(id, hash_id(id));
+  return v != kNoVertex && alive_[v] ? v : kNoVertex;
+}
+
+Id Dictionary::operator[](Vertex v) const {
+  return pages_->is_shared(v) ? hashed_->id(v) : Id(pages_->id(v));
+}
+
+bool Dictionary::less(Vertex a, Vertex b) const {
+  if (pages_->is_shared(a) || pages_->is_shared(b)) return (*this)[a] < (*this)[b];
+  return pages_->id(a) < pages_->id(b);
+}
+
+IdColumn Dictionary::column(std::span<const Vertex> vertices) const {
+  IdColumn ids;
+  ids.words.reserve(vertices.size());
+  for (const Vertex v : vertices) ids.push_back((*this)[v]);
+  return ids;
+}
+
+Buffer<Vertex> Dictionary::sorted() const {
+  Buffer<Vertex> order;
+  if (hashed_->size() == 0) {  // a page is in order already, so sorting the pages is enough
+    Buffer<Vertex> pages;
+    parallel_collect(bound_ / kPageSize, kLightGrain, pages,
+                     [&](std::size_t begin, std::size_t end, auto& found) {
+                       for (auto first = static_cast<Vertex>(begin * kPageSize); first < end * kPageSize;
+                            first += kPageSize) {
+                         if (alive_.word(first) != 0) found.push_back(first);
+                       }
+                     });
+    parallel_sort(pages, [&](Vertex a, Vertex b) { return pages_->id(a) < pages_->id(b); });
+    parallel_collect(
+        pages.size(), kLightGrain / kPageSize, order, [&](std::size_t begin, std::size_t end, auto& found) {
+          for (std::size_t i = begin; i < end; ++i)
+            alive_.for_each(pages[i], pages[i] + kPageSize, [&](Vertex v) { found.push_back(v); });
+        });
+    return order;
+  }
+  Buffer<SortKey> keys;
+  collect_vertex_ranges(bound_, keys, [&](Vertex begin, Vertex end, auto& found) {
+    alive_.for_each(begin, end, [&](Vertex v) { found.emplace_back(v, (*this)[v]); });
+  });
+  parallel_sort(keys, [&](const SortKey& a, const SortKey& b) {
+    if (a.type != b.type) return a.type < b.type;
+    return a.prefix != b.prefix ? a.prefix < b.prefix : less(a.vertex, b.vertex);
+  });
+  order.resize(keys.size());
+  parallel_for(keys.size(), kLightGrain, [&](std::size_t i) { order[i] = keys[i].vertex; });
+  return order;
+}
+
+}  // namespace freshet

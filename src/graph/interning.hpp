@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "freshet/graph/dictionary.hpp"
+#include "freshet/runtime/groups.hpp"
+#include "graph/slices.hpp"
+
+namespace freshet {
+
+/// Turns a batch's ids into vertices. First all threads look them up; then the few that nothing knows get
+/// pages or places in the hash table. Numbers do not depend on the thread count.
+class Dictionary::Interning {
+ public:
+  explicit Interning(Dictionary& dictionary) : dictionary_(dictionary) {}
+
+  void run(std::span<const RowSlice> rows, std::span<Edge> edges, Buffer<Vertex>& arrived);
+
+ private:
+  /// One end of one row.
+  struct Mention {
+    std::uint32_t task;
+    std::uint16_t row;
+    bool is_target;
+  };
+
+  Id id(Mention mention) const;
+  Vertex& vertex(Mention mention) const;
+
+  void look_up(std::uint32_t task, bool targets, Buffer<Mention>& unknown) const;
+  void number_on_pages(Buffer<Vertex>& arrived);
+  void number_by_hash(Buffer<Vertex>& arrived);
+
+  Dictionary& dictionary_;
+  TaskSlices slices_;
+  std::span<Edge> edges_;
+  Buffer<Mention> unknown_;
+  Groups<std::uint32_t> by_shard_;
+};
+
+}  // namespace freshet

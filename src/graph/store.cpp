@@ -1,0 +1,231 @@
+#include "graph/store.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "freshet/runtime/pipeline.hpp"
+
+namespace freshet {
+namespace {
+
+/// With a change for one vertex in this many, counting the insertions first pays for its pass over all
+/// blocks.
+constexpr std::size_t kVerticesPerBulkChange = 4;
+/// No algorithm follows more changes than this, and a quarter of the graph, faster than it starts over.
+constexpr std::size_t kLeastWholesale = std::size_t{1} << 21;
+
+}  // namespace
+
+void Store::grow(Vertex bound) {
+  bound_ = bound;
+  out_.grow(bound);
+  in_.grow(bound);
+  if (options_.simple) copies_.grow(bound);
+}
+
+void Store::keep_weights() {
+  log_latest();
+  log_.weights.resize(log_.size(), 1);
+  for (Adjacency* side : {&out_, &in_, &copies_}) side->keep_weights();
+}
+
+bool Store::any_weight(FunctionRef<bool(Weight)> visit) const {
+  const Adjacency& all = options_.simple ? copies_ : out_;
+  return 0 < sum_vertex_ranges(bound_, [&](Vertex begin, Vertex end) {
+           for (Vertex v = begin; v < end; ++v) {
+             if (all.any_edge(v, [&](Vertex, Weight weight) { return visit(weight); })) return 1;
+           }
+           return 0;
+         });
+}
+
+void Store::reserve(Adjacency& side, OwnedChanges& changes) {
+  coming_.grow(divide_up(bound_, kBlockSize) * kBlockSize);
+  changes.run([&](std::size_t, ChangeSpan mine) {
+    for (const Change change : mine.changes)
+      coming_[change.from()] += change.is_void() || change.is_removal() ? 0 : 1;
+  });
+  for_vertex_ranges(bound_, [&](Vertex begin, Vertex end) {
+    for (Vertex first = begin; first < end; first += kBlockSize) {
+      const std::span<std::uint32_t, kBlockSize> coming(&coming_[first], kBlockSize);
+      side.reserve(first, coming);
+      std::fill(coming.begin(), coming.end(), 0);
+    }
+  });
+}
+
+/// Calls `body(changes, i, outcome)` for each change that is not void, with its edges in `side` prefetched.
+template <class Body>
+RowCounts Store::change_groups(Adjacency& side, OwnedChanges& changes, const Body& body) {
+  const std::size_t count = changes.all().size();
+  if (count >= task_size(kHeavyGrain) && count >= bound_ / kVerticesPerBulkChange) reserve(side, changes);
+  if (outcomes_.size() < changes.groups()) outcomes_.resize(changes.groups());
+  changes.run([&](std::size_t group, ChangeSpan mine) {
+    Outcome& outcome = outcomes_[group];
+    outcome.counts = {};
+    outcome.maybe_isolated.clear();
+    outcome.visible.clear();
+    pipeline(
+        0, mine.size(), [&](std::size_t i) { side.prefetch_header(mine.changes[i].from()); },
+        [&](std::size_t i) { side.prefetch_edges(mine.changes[i].from()); },
+        [&](std::size_t i) {
+          if (!mine.changes[i].is_void()) body(mine, i, outcome);
+        });
+  });
+  append_parts(
+      changes.groups(), maybe_isolated_, [&](std::size_t i) -> auto& { return outcomes_[i].maybe_isolated; });
+  RowCounts counts;
+  for (std::size_t i = 0; i < changes.groups(); ++i) counts += outcomes_[i].counts;
+  return counts;
+}
+
+namespace {
+
+/// Applies change `i` to `side`, and leaves there what it came to: void, or with the copy's true weight.
+template <class Outcome>
+void change_one(Adjacency& side, ChangeSpan span, std::size_t i, Outcome& outcome) {
+  const Edge edge = span.changes[i].edge();
+  Weight weight = inserted_weight(span.weight(i));
+  if (!span.changes[i].is_removal()) {
+    side.insert(edge.from, edge.to, weight);
+    ++outcome.counts.added;
+  } else if (const std::optional<Weight> erased = side.erase(edge.from, edge.to, span.weight(i))) {
+    weight = *erased;
+    ++outcome.counts.removed;
+    if (side.degree(edge.from) == 0) outcome.maybe_isolated.push_back(edge.from);
+  } else {
+    span.changes[i].make_void();
+    ++outcome.counts.ignored;
+    outcome.maybe_isolated.insert(outcome.maybe_isolated.end(),
+                                  {edge.from, edge.to});  // this row may have named them first
+  }
+  if (!span.weights.empty()) span.weights[i] = weight;
+}
+
+}  // namespace
+
+RowCounts Store::change_side(Adjacency& side, OwnedChanges& changes) {
+  return change_groups(side, changes, [&](ChangeSpan mine, std::size_t i, Outcome& outcome) {
+    change_one(side, mine, i, outcome);
+  });
+}
+
+/// Applies `mirrored_` to `copies_`, and puts in `visible_` what that does to the lightest copies.
+RowCounts Store::change_copies() {
+  const RowCounts counts =
+      change_groups(copies_, mirrored_, [&](ChangeSpan mine, std::size_t i, Outcome& outcome) {
+        const Edge edge = mine.changes[i].edge();
+        const std::optional<Weight> before = copies_.lightest(edge.from, edge.to);
+        change_one(copies_, mine, i, outcome);
+        const std::optional<Weight> after = copies_.lightest(edge.from, edge.to);
+        if (before == after) return;
+        if (before) outcome.visible.push_back({edge, true}, *before, copies_.weighted());
+        if (after) outcome.visible.push_back({edge, false}, *after, copies_.weighted());
+      });
+  visible_.clear();
+  append_parts(
+      mirrored_.groups(),
+      visible_.changes, [&](std::size_t i) -> auto& { return outcomes_[i].visible.changes; });
+  append_parts(
+      mirrored_.groups(),
+      visible_.weights, [&](std::size_t i) -> auto& { return outcomes_[i].visible.weights; });
+  return counts;
+}
+
+RowCounts Store::change_visible(ChangeSpan span) {
+  log_latest();
+  latest_.assign(span, [&](Change change) { return oriented(change); });
+  const RowCounts counts = change_side(out_, latest_);
+  edge_count_ += counts.added - counts.removed;
+  mirrored_.assign(latest_.all(), [undirected = options_.undirected](Change change) {
+    if (undirected && change.from() == change.to()) change.make_void();
+    return change.reversed();
+  });
+  change_side(in_, mirrored_);
+  wholesale_ = wholesale_ || log_.size() + counts.added + counts.removed >
+                                 std::max<std::size_t>(kLeastWholesale, edge_count_ / 4);
+  latest_counts_ = !wholesale_;
+  if (wholesale_) log_ = {};
+  return counts;
+}
+
+void Store::apply(ChangeSpan span, RowCounts& counts) {
+  if (span.size() == 0) return;
+  if (!options_.simple) {
+    counts += change_visible(span);
+    return;
+  }
+  mirrored_.assign(span, [&](Change change) { return oriented(change); });
+  counts += change_copies();
+  change_visible(visible_.all());
+}
+
+void Store::isolate(Vertex v, RowCounts& counts) {
+  visible_.clear();
+  out_.for_each_edge(v, [&](Vertex to, Weight weight) {
+    visible_.push_back(oriented({{v, to}, true}), weight, out_.weighted());
+  });
+  if (!options_.undirected) {
+    in_.for_each_edge(v, [&](Vertex from, Weight weight) {
+      if (from != v) visible_.push_back({{from, v}, true}, weight, out_.weighted());
+    });
+  }
+  const RowCounts visible = change_visible(visible_.all());
+  if (!options_.simple) {
+    counts += visible;
+    return;
+  }
+  for (const Change change : visible_.changes) {
+    while (copies_.erase(change.from(), change.to(), kNoWeight)) ++counts.removed;
+  }
+}
+
+void Store::log_latest() {
+  if (!std::exchange(latest_counts_, false)) return;
+  const ChangeSpan latest = latest_.all();
+  log_.changes.insert(log_.changes.end(), latest.changes.begin(), latest.changes.end());
+  log_.weights.insert(log_.weights.end(), latest.weights.begin(), latest.weights.end());
+}
+
+void Store::finish(Delta& delta) {
+  if (log_.size() > 0) {
+    log_latest();
+    latest_.assign(log_.all(), std::identity());
+    latest_counts_ = true;
+    log_.clear();
+  }
+  if (std::exchange(latest_counts_, false)) {
+    if (outcomes_.size() < latest_.groups()) outcomes_.resize(latest_.groups());
+    latest_.run([&](std::size_t group, ChangeSpan mine) {
+      cancel_pairs(mine);
+      Outcome& outcome = outcomes_[group];
+      outcome.added.clear();
+      outcome.removed.clear();
+      for (std::size_t i = 0; i < mine.size(); ++i) {
+        if (mine.changes[i].is_void()) continue;
+        EdgeList& list = mine.changes[i].is_removal() ? outcome.removed : outcome.added;
+        list.edges.push_back(mine.changes[i].edge());
+        if (!mine.weights.empty()) list.weights.push_back(mine.weights[i]);
+      }
+    });
+    const auto gather = [&](EdgeList& into, EdgeList Outcome::*list) {
+      append_parts(
+          latest_.groups(), into.edges, [&](std::size_t i) -> auto& { return (outcomes_[i].*list).edges; });
+      append_parts(
+          latest_.groups(),
+          into.weights, [&](std::size_t i) -> auto& { return (outcomes_[i].*list).weights; });
+    };
+    gather(delta.added, &Outcome::added);
+    gather(delta.removed, &Outcome::removed);
+  }
+  delta.wholesale = std::exchange(wholesale_, false);
+  if (delta.wholesale) {  // the buffers of a bulk load are far larger than later batches need
+    latest_ = {};
+    mirrored_ = {};
+    visible_ = {};
+    outcomes_.clear();
+    coming_.zero();
+  }
+}
+
+}  // namespace freshet
