@@ -1,0 +1,87 @@
+#pragma once
+
+// An algorithm describes itself once. Flags, help, outputs and verification all derive from that.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "freshet/base/rows.hpp"
+#include "freshet/base/table.hpp"
+#include "freshet/engine/algorithm.hpp"
+#include "freshet/engine/parameters.hpp"
+#include "freshet/engine/plain_graph.hpp"
+#include "freshet/graph/graph.hpp"
+
+namespace freshet {
+
+/// The component or community of a vertex.
+struct Group {
+  /// The one member that stands for it.
+  Vertex leader;
+  std::uint64_t size;
+};
+
+struct ColumnDescription {
+  std::string name;
+  std::string help;
+  /// Whether higher values matter more, so that vertices are ranked by them unless the user chooses.
+  bool score = false;
+  /// Set for a column that labels groups. Threads may call it at once.
+  std::function<Group(const Algorithm&, Vertex)> group;
+};
+
+/// What an algorithm asks of the graph.
+struct Needs {
+  /// False if, while nothing is deleted, it is enough to see each edge once in a `Delta`.
+  bool edges = true;
+  WeightUse weights = WeightUse::kIgnored;
+};
+
+/// An algorithm's result beside its reference's. Both have a row for each of `ids`, and like columns.
+struct Comparison {
+  std::span<const Id> ids;
+  const Table& actual;
+  const Table& expected;
+  const Arguments& arguments;
+  std::span<const Figure> figures;
+};
+
+/// A difference in words, or nothing if the result is right.
+using Difference = std::optional<std::string>;
+
+/// The comparison for results that must match exactly.
+Difference compare_exactly(const Comparison& comparison);
+
+/// Compares the figure called `name` with the value that it should have.
+Difference compare_figure(const Comparison& comparison, std::string_view name, std::uint64_t expected);
+
+struct Description {
+  std::string name;
+  std::string help;
+  /// How it follows changes, in a sentence or two.
+  std::string follows;
+  std::vector<Parameter> parameters;
+  /// In the order of `Algorithm::append_columns`.
+  std::vector<ColumnDescription> columns;
+  std::function<Needs(const Arguments&)> needs = [](const Arguments&) { return Needs{}; };
+  std::function<std::unique_ptr<Algorithm>(Graph&, const Arguments&)> make;
+  /// Computes the columns serially, by another route than the algorithm's, with a row for each id.
+  std::function<Table(const PlainGraph&, const Arguments&)> reference;
+  std::function<Difference(const Comparison&)> compare = compare_exactly;
+
+  Arguments defaults() const { return Arguments(parameters); }
+};
+
+/// The algorithms that a program offers.
+using Catalog = std::vector<Description>;
+
+/// Throws, with a suggestion, if `catalog` has no algorithm called `name`.
+const Description& find_algorithm(const Catalog& catalog, std::string_view name);
+
+}  // namespace freshet

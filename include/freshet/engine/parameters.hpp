@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace freshet {
+
+struct WeightedId {
+  std::string id;
+  /// Above 0.
+  double weight = 1;
+};
+
+/// Vertices that a parameter names. On the command line they come from a file.
+using VertexList = std::vector<WeightedId>;
+
+using Value = std::variant<bool, std::int64_t, double, VertexList>;
+
+struct Parameter {
+  std::string name;
+  /// Parameters of several algorithms that agree in name and help mean the same, and share a flag.
+  std::string help;
+  /// The default, which also gives the type.
+  Value fallback;
+  /// The range of a number, both ends included.
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+
+  /// The values that are allowed, as in "a number from 0 to 0.999".
+  std::string allowed() const;
+};
+
+/// A value for each parameter of one algorithm.
+class Arguments {
+ public:
+  /// Starts from the defaults.
+  explicit Arguments(std::span<const Parameter> parameters);
+
+  /// Throws for an unknown name, and for a value of the wrong type or out of range.
+  Arguments& set(std::string_view name, Value value);
+
+  const Value& operator[](std::string_view name) const;
+  template <class T>
+  const T& get(std::string_view name) const {
+    return std::get<T>((*this)[name]);
+  }
+
+ private:
+  std::size_t position(std::string_view name) const;
+
+  std::vector<Parameter> parameters_;
+  std::vector<Value> values_;
+};
+
+}  // namespace freshet

@@ -1,0 +1,97 @@
+#include "algorithms/pagerank/reference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace freshet {
+namespace {
+
+using Reals = std::vector<long double>;
+
+/// The most that the reference's own errors add up to. Comparisons allow for it.
+constexpr double kAccuracy = 1e-14;
+
+/// Where a jump lands. It sums to 1, or is all 0 if no seed is in the graph.
+Reals teleport_shares(const PlainGraph& graph, const VertexList& seeds) {
+  Reals shares(graph.ids.size(), seeds.empty() ? 1 : 0);
+  for (const WeightedId& seed : seeds) {
+    const auto place = std::ranges::lower_bound(graph.ids, Id(seed.id));
+    if (place != graph.ids.end() && *place == Id(seed.id)) shares[place - graph.ids.begin()] += seed.weight;
+  }
+  const long double total = std::accumulate(shares.begin(), shares.end(), 0.0L);
+  for (long double& share : shares) share = total > 0 ? share / total : 0;
+  return shares;
+}
+
+/// The directed edges that carry rank.
+std::vector<PlainGraph::Link> arcs_of(const PlainGraph& graph, bool weighted) {
+  std::vector<PlainGraph::Link> arcs;
+  for (const PlainGraph::Link& edge : graph.edges) {
+    const Weight weight = weighted ? edge.weight : 1;
+    if (weight == 0) continue;
+    arcs.push_back({edge.from, edge.to, weight});
+    if (graph.undirected && edge.from != edge.to) arcs.push_back({edge.to, edge.from, weight});
+  }
+  return arcs;
+}
+
+}  // namespace
+
+Table reference_pagerank(const PlainGraph& graph, const Arguments& arguments) {
+  const std::size_t count = graph.ids.size();
+  const long double damping = arguments.get<double>("damping");
+  const Reals teleport = teleport_shares(graph, arguments.get<VertexList>("seeds"));
+  const std::vector<PlainGraph::Link> arcs = arcs_of(graph, arguments.get<bool>("weighted"));
+  Reals out_weight(count);
+  for (const PlainGraph::Link& arc : arcs) out_weight[arc.from] += arc.weight;
+
+  Reals rank = teleport;
+  // A round shrinks the error by the damping at least, and its step bounds what is left.
+  for (long double error = 2; error > kAccuracy / 2;) {
+    long double jumping = 1 - damping;
+    for (std::size_t v = 0; v < count; ++v) jumping += out_weight[v] == 0 ? damping * rank[v] : 0;
+    Reals next(count);
+    for (const PlainGraph::Link& arc : arcs)
+      next[arc.to] += rank[arc.from] * arc.weight / out_weight[arc.from];
+    long double step = 0;
+    for (std::size_t v = 0; v < count; ++v) {
+      next[v] = damping * next[v] + jumping * teleport[v];
+      step += std::abs(next[v] - rank[v]);
+    }
+    rank = std::move(next);
+    error = damping * std::min(error, step / (1 - damping));
+  }
+  return {{{"pagerank", RealColumn(rank.begin(), rank.end())}}};
+}
+
+Difference compare_pagerank(const Comparison& comparison) {
+  const auto& actual = std::get<RealColumn>(comparison.actual.columns[0].values);
+  const auto& expected = std::get<RealColumn>(comparison.expected.columns[0].values);
+  const double tolerance = comparison.arguments.get<double>("tolerance");
+  const bool seeded = !comparison.arguments.get<VertexList>("seeds").empty();
+  const auto figure = std::ranges::find(comparison.figures, "error_bound", &Figure::name);
+  if (figure == comparison.figures.end()) return "no error bound is reported";
+  const double bound = std::get<double>(figure->value);
+  // The tests are worded so that a NaN fails them.
+  if (!(bound <= tolerance))
+    return fmt::format("the error bound {} is above the tolerance {}", bound, tolerance);
+
+  double total = 0;
+  for (std::size_t row = 0; row < expected.size(); ++row) {
+    const double error = std::abs(actual[row] - expected[row]);
+    if (!seeded && !(error <= 100 * tolerance * expected[row] + kAccuracy)) {
+      return fmt::format("vertex {} has pagerank {}, and should have {}", comparison.ids[row].to_string(),
+                         actual[row], expected[row]);
+    }
+    total += error;
+  }
+  if (total <= bound + kAccuracy) return std::nullopt;
+  return fmt::format("the errors add up to {}, which is above the reported bound {}", total, bound);
+}
+
+}  // namespace freshet

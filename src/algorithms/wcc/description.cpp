@@ -1,0 +1,28 @@
+#include "algorithms/wcc/reference.hpp"
+#include "freshet/algorithms/catalog.hpp"
+
+namespace freshet {
+namespace {
+
+Group component_of(const Algorithm& algorithm, Vertex v) {
+  const auto& wcc = static_cast<const Wcc&>(algorithm);
+  return {wcc.label(v), wcc.size(v)};
+}
+
+}  // namespace
+
+Description describe(std::type_identity<Wcc> /*algorithm*/) {
+  return {
+      .name = "wcc",
+      .help = "weakly connected components",
+      .follows =
+          "Insertions merge components. Deletions repair a spanning forest, or recompute if that is cheaper.",
+      .columns = {{.name = "component", .help = "the smallest id in the component", .group = component_of}},
+      .needs = [](const Arguments&) { return Needs{.edges = false}; },
+      .make = [](Graph& graph, const Arguments&) { return std::make_unique<Wcc>(graph); },
+      .reference = reference_wcc,
+      .compare = compare_wcc,
+  };
+}
+
+}  // namespace freshet

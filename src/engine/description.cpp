@@ -1,0 +1,48 @@
+#include "freshet/engine/description.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "freshet/base/spelling.hpp"
+#include "freshet/engine/tables.hpp"
+
+namespace freshet {
+
+Difference compare_exactly(const Comparison& comparison) {
+  for (std::size_t c = 0; c < comparison.expected.columns.size(); ++c) {
+    const Column& actual = comparison.actual.columns[c];
+    const Column& expected = comparison.expected.columns[c];
+    const auto first_difference = [&](const auto& values) {
+      const auto& right = std::get<std::decay_t<decltype(values)>>(expected.values);
+      std::size_t row = 0;
+      while (row < values.size() && values[row] == right[row]) ++row;
+      return row;
+    };
+    const std::size_t row = std::visit(first_difference, actual.values);
+    if (row == actual.size()) continue;
+    return fmt::format("vertex {} has {} {}, and should have {}", comparison.ids[row].to_string(),
+                       actual.name, cell_text(actual, row), cell_text(expected, row));
+  }
+  return std::nullopt;
+}
+
+Difference compare_figure(const Comparison& comparison, std::string_view name, std::uint64_t expected) {
+  const auto figure = std::ranges::find(comparison.figures, name, &Figure::name);
+  if (figure == comparison.figures.end()) return fmt::format("the figure \"{}\" is missing", name);
+  const std::uint64_t actual = std::get<std::uint64_t>(figure->value);
+  if (actual == expected) return std::nullopt;
+  return fmt::format("the figure \"{}\" is {}, and should be {}", name, actual, expected);
+}
+
+const Description& find_algorithm(const Catalog& catalog, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Description& description : catalog) {
+    if (description.name == name) return description;
+    names.push_back(description.name);
+  }
+  throw unknown_name("algorithm", name, names);
+}
+
+}  // namespace freshet
