@@ -1,0 +1,10 @@
+#pragma once
+
+// All that a program needs in order to keep results fresh on a changing graph. Start at `Session`.
+
+#include "freshet/algorithms/catalog.hpp"
+#include "freshet/base/error.hpp"
+#include "freshet/engine/tables.hpp"
+#include "freshet/runtime/runtime.hpp"
+#include "freshet/stream/session.hpp"
+#include "freshet/stream/verifier.hpp"

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <type_traits>
+
+#include "freshet/base/stopwatch.hpp"
+#include "freshet/engine/description.hpp"
+#include "freshet/io/source.hpp"
+#include "freshet/stream/changes.hpp"
+#include "freshet/stream/results.hpp"
+
+namespace freshet {
+
+/// What a batch did, and what that took.
+struct BatchStats {
+  std::uint64_t batch = 0;
+  RowCounts counts;
+  /// Waiting for a `Source`.
+  double read_ms = 0;
+  /// Mapping ids and changing the store.
+  double store_ms = 0;
+  /// Updating the algorithms.
+  double compute_ms = 0;
+  /// Finding what changed in the results that are watched.
+  double publish_ms = 0;
+  /// The vertices that left. Their ids can be read until the next batch begins.
+  std::span<const Vertex> departed;
+};
+
+struct SessionOptions {
+  GraphOptions graph;
+  /// Computes every batch from nothing, for comparison. The graph must keep its edges.
+  bool recompute = false;
+  /// The number of the first batch.
+  std::uint64_t first_batch = 1;
+};
+
+/// A graph and the algorithms that follow it. After each batch, their results are those of a fresh run on
+/// the edges then alive. One thread at a time may change a session.
+class Session {
+ public:
+  static constexpr std::size_t kAllRows = std::numeric_limits<std::size_t>::max();
+
+  explicit Session(const SessionOptions& options = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// Computes `T` on the graph as it stands, and keeps it fresh from now on.
+  template <class T>
+  Result<T> follow(const typename T::Options& options = {}) {
+    const auto make = [&] { return std::make_unique<T>(graph_, options); };
+    return {graph_, attach(describe(std::type_identity<T>()), make)};
+  }
+  /// The same for an algorithm that is chosen at run time.
+  Results follow(const Description& description, const Arguments& arguments);
+
+  /// From now on, finds what each batch changes in `results`. The answer lasts as long as the session.
+  const Changes& watch(const Results& results, double threshold = Changes::kDefaultThreshold);
+
+  /// Applies `rows` as one batch. Throws, changing nothing, for a row that the graph does not allow.
+  const BatchStats& apply(const Rows& rows);
+  /// Applies the next `limit` rows of `source` as one batch, and says whether there were any. If a row is
+  /// malformed, those before it are applied and then the error is thrown.
+  bool apply(Source& source, std::size_t limit = kAllRows);
+  /// Opens an input, and has it read weights if the algorithms so far, or its own deletions, need them.
+  std::unique_ptr<Source> open(const std::string& path, const ReadOptions& options = {}) const;
+
+  /// These build a batch from several parts. From the first `stage` to `commit`, read neither the graph nor
+  /// any result.
+  void stage(std::span<const RowSlice> rows);
+  /// Stages up to `limit` rows, a piece at a time, shows each piece to `observe`, and returns their number.
+  std::size_t stage(Source& source, std::size_t limit, FunctionRef<void(std::span<const RowSlice>)> observe);
+  const BatchStats& commit();
+
+  const Graph& graph() const { return graph_; }
+  /// The results of all the algorithms so far, side by side.
+  Results results() const;
+  const BatchStats& last_batch() const { return last_; }
+
+ private:
+  const Follower& attach(Description description, FunctionRef<std::unique_ptr<Algorithm>()> make);
+  void require_no_open_batch() const;
+  void store(std::span<const RowSlice> rows);
+  void advance();
+
+  bool recompute_;
+  Graph graph_;
+  std::deque<Follower> followers_;
+  std::deque<Changes> watchers_;
+  /// Whether rows have been staged since the last `commit`.
+  bool open_ = false;
+  Stopwatch clock_;
+  BatchStats current_;
+  BatchStats last_;
+};
+
+}  // namespace freshet

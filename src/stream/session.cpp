@@ -1,0 +1,160 @@
+#include "freshet/stream/session.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "freshet/base/error.hpp"
+
+namespace freshet {
+namespace {
+
+/// The most rows that are staged at once: work for every thread, in a few tens of megabytes.
+constexpr std::size_t kPieceRows = std::size_t{1} << 20;
+
+Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
+
+}  // namespace
+
+Session::Session(const SessionOptions& options)
+    : recompute_(options.recompute), graph_(options.graph), current_{.batch = options.first_batch} {
+  if (recompute_ && !options.graph.keep_edges)
+    throw wrong_call("recomputing needs a graph that keeps its edges");
+}
+
+Session::~Session() = default;
+
+void Session::require_no_open_batch() const {
+  if (open_) throw wrong_call("a batch is being staged; commit it first");
+}
+
+const Follower& Session::attach(Description description, FunctionRef<std::unique_ptr<Algorithm>()> make) {
+  require_no_open_batch();
+  if (!graph_.options().keep_edges && graph_.edge_count() != 0)
+    throw wrong_call("this graph has not kept its edges; follow " + description.name +
+                     " before the first batch");
+  std::unique_ptr<Algorithm> algorithm = make();
+  algorithm->start();
+  return followers_.emplace_back(Follower{std::move(description), std::move(algorithm)});
+}
+
+Results Session::follow(const Description& description, const Arguments& arguments) {
+  const auto make = [&] {
+    const Needs needs = description.needs(arguments);
+    if (needs.edges && !graph_.options().keep_edges)
+      throw wrong_call(description.name + " needs a graph that keeps its edges");
+    if (needs.weights != WeightUse::kIgnored) graph_.require_weights(needs.weights);
+    return description.make(graph_, arguments);
+  };
+  return {graph_, {&attach(description, make)}};
+}
+
+Results Session::results() const {
+  std::vector<const Follower*> all;
+  for (const Follower& follower : followers_) all.push_back(&follower);
+  return {graph_, std::move(all)};
+}
+
+const Changes& Session::watch(const Results& results, double threshold) {
+  require_no_open_batch();
+  if (&results.graph() != &graph_) throw wrong_call("these results belong to another session");
+  const Changes& changes = watchers_.emplace_back(results, threshold, last_.batch);
+  for (Follower& follower : followers_) {
+    if (std::ranges::count(results.followers(), &follower) != 0)
+      follower.algorithm->report_to(&follower.touched);
+  }
+  return changes;
+}
+
+std::unique_ptr<Source> Session::open(const std::string& path, const ReadOptions& options) const {
+  std::unique_ptr<Source> source = open_source(path, options);
+  if (source->declares_undirected() && !graph_.options().undirected)
+    throw Error(path, 0, "its edges lead both ways; read it into a graph that is undirected");
+  if (!options.vertex_list && (graph_.out().weighted() || source->can_delete()))
+    source->read_weights(WeightUse::kKept);
+  return source;
+}
+
+const BatchStats& Session::apply(const Rows& rows) {
+  const RowSlice all{&rows, 0, rows.size()};
+  stage({&all, 1});
+  return commit();
+}
+
+bool Session::apply(Source& source, std::size_t limit) {
+  try {
+    if (stage(source, limit, [](std::span<const RowSlice>) {}) == 0) return false;
+  } catch (const Error&) {
+    if (open_) commit();
+    throw;
+  }
+  commit();
+  return true;
+}
+
+void Session::stage(std::span<const RowSlice> rows) {
+  clock_ = {};
+  store(rows);
+}
+
+std::size_t Session::stage(Source& source, std::size_t limit,
+                           FunctionRef<void(std::span<const RowSlice>)> observe) {
+  std::size_t staged = 0;
+  while (staged < limit) {
+    clock_ = {};
+    const std::span<const RowSlice> piece = source.next(std::min(limit - staged, kPieceRows));
+    current_.read_ms += clock_.lap_ms();
+    if (piece.empty()) break;
+    store(piece);
+    observe(piece);
+    for (const RowSlice& slice : piece) staged += slice.size();
+  }
+  return staged;
+}
+
+void Session::store(std::span<const RowSlice> rows) {
+  graph_.stage(rows);
+  if (!std::exchange(open_, true)) {
+    for (Follower& follower : followers_) follower.compute_ms = 0;
+  }
+  // A graph without edges has only its delta to hold them, so that must stay small.
+  if (!graph_.options().keep_edges) return advance();
+  current_.store_ms += clock_.lap_ms();
+}
+
+/// Commits what is staged to the graph, and has the algorithms follow.
+void Session::advance() {
+  const Delta& delta = graph_.commit();
+  current_.counts.rows += delta.counts.rows;
+  current_.counts.added += delta.counts.added;
+  current_.counts.removed += delta.counts.removed;
+  current_.counts.ignored += delta.counts.ignored;
+  current_.departed = delta.departed;
+  current_.store_ms += clock_.lap_ms();
+  for (Follower& follower : followers_) {
+    recompute_ ? follower.algorithm->recompute() : follower.algorithm->update(delta);
+    const double took = clock_.lap_ms();
+    follower.compute_ms += took;
+    current_.compute_ms += took;
+  }
+  for (Changes& changes : watchers_) changes.note(delta);
+}
+
+const BatchStats& Session::commit() {
+  clock_ = {};
+  if (!open_) store({});
+  if (graph_.options().keep_edges) advance();
+  open_ = false;
+  if (!watchers_.empty()) {
+    for (Changes& changes : watchers_) changes.collect(current_.batch);
+    for (Follower& follower : followers_) {
+      follower.touched.everything = false;
+      follower.touched.vertices.clear();
+    }
+    current_.publish_ms = clock_.lap_ms();
+  }
+  last_ = std::exchange(current_, {.batch = current_.batch + 1});
+  return last_;
+}
+
+}  // namespace freshet
