@@ -45,6 +45,8 @@ class Graph::Writer {
     return delta_;
   }
 
+  WeightUse weight_use() const { return weight_use_; }
+
   void require_weights(WeightUse use) {
     if (use <= weight_use_) return;
     if (weight_use_ != WeightUse::kIgnored &&
@@ -217,5 +219,6 @@ Graph::~Graph() = default;
 void Graph::stage(std::span<const RowSlice> rows) { writer_->stage(rows); }
 const Delta& Graph::commit() { return writer_->commit(); }
 void Graph::require_weights(WeightUse use) { writer_->require_weights(use); }
+WeightUse Graph::weight_use() const { return writer_->weight_use(); }
 
 }  // namespace freshet

@@ -48,7 +48,7 @@ class ListedColumn {
   double scale_ = 1;
   ScaleTree quiet_;
 
-  /// Ids that name no vertex get the codes from `Dictionary::kMaxVertices` up.
+  /// Ids that name no vertex get the codes from `kMaxVertices` up.
   std::mutex others_mutex_;
   std::deque<std::string> others_;
   std::map<Id, std::uint64_t> other_codes_;

@@ -70,8 +70,8 @@ std::unique_ptr<Source> Session::open(const std::string& path, const ReadOptions
   std::unique_ptr<Source> source = open_source(path, options);
   if (source->declares_undirected() && !graph_.options().undirected)
     throw Error(path, 0, "its edges lead both ways; read it into a graph that is undirected");
-  if (!options.vertex_list && (graph_.out().weighted() || source->can_delete()))
-    source->read_weights(WeightUse::kKept);
+  const WeightUse for_deletions = source->can_delete() ? WeightUse::kKept : WeightUse::kIgnored;
+  if (!options.vertex_list) source->read_weights(std::max(graph_.weight_use(), for_deletions));
   return source;
 }
 
@@ -125,10 +125,7 @@ void Session::store(std::span<const RowSlice> rows) {
 /// Commits what is staged to the graph, and has the algorithms follow.
 void Session::advance() {
   const Delta& delta = graph_.commit();
-  current_.counts.rows += delta.counts.rows;
-  current_.counts.added += delta.counts.added;
-  current_.counts.removed += delta.counts.removed;
-  current_.counts.ignored += delta.counts.ignored;
+  current_.counts += delta.counts;
   current_.departed = delta.departed;
   current_.store_ms += clock_.lap_ms();
   for (Follower& follower : followers_) {

@@ -40,6 +40,7 @@ class Graph {
 
   /// From now on keeps weights and holds them to `use`. Throws if one that is stored does not suit.
   void require_weights(WeightUse use);
+  WeightUse weight_use() const;
 
   const GraphOptions& options() const { return options_; }
   std::uint64_t vertex_count() const { return dictionary_.size(); }
