@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "freshet/base/rows.hpp"
+#include "io/chunks.hpp"
+#include "io/layout.hpp"
+
+namespace freshet::io {
+
+/// What a chunk holds, supposing that it does not start inside a quoted cell.
+struct ParsedChunk {
+  Rows rows;
+  /// The bytes and lines that were read. They fall short of the chunk at a fault or an open quote.
+  std::size_t bytes = 0;
+  std::uint64_t lines = 0;
+  /// Why the next row is malformed, if it is.
+  std::string fault;
+};
+
+/// Parses `chunk` into `parsed`, whose memory it reuses. The chunk's text is the same afterwards.
+void parse_chunk(Chunk& chunk, const Layout& layout, ParsedChunk& parsed);
+
+}  // namespace freshet::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "freshet/base/buffer.hpp"
+#include "io/bytes.hpp"
+
+namespace freshet::io {
+
+/// Text and rows of this size stay in a core's own cache, and repay a task many times over.
+inline constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+
+/// Whole lines of an input. Only the last line of all, or one longer than `kMaxRowBytes`, may lack its end.
+struct Chunk {
+  Buffer<char> bytes;
+  /// Where the lines start in `bytes`.
+  std::size_t begin = 0;
+  /// The part of the input, before unpacking, from which the lines come.
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+
+  std::string_view text() const { return {bytes.data() + begin, bytes.size() - begin}; }
+};
+
+/// Cuts an input into chunks.
+class ChunkReader {
+ public:
+  ChunkReader() = default;
+  ChunkReader(const ChunkReader&) = delete;
+  ChunkReader& operator=(const ChunkReader&) = delete;
+  virtual ~ChunkReader() = default;
+
+  /// Makes `chunk` the next one, reusing its memory. False at the end, and without `wait` also if none has
+  /// arrived. Only a call that waits throws.
+  virtual bool claim(Chunk& chunk, bool wait) = 0;
+  /// Completes the text of a claimed chunk. Any thread may call this.
+  virtual void load(Chunk& chunk) const = 0;
+};
+
+/// Plain files are read by whichever thread loads a chunk, and all else by a thread that runs ahead.
+std::unique_ptr<ChunkReader> read_chunks(Input& input, std::size_t chunk_bytes);
+
+}  // namespace freshet::io

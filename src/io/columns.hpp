@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/layout.hpp"
+
+namespace freshet::io {
+
+using Names = std::span<const std::string>;
+
+/// What `--columns` says.
+class ColumnChoice {
+ public:
+  /// Throws for a malformed `specification`.
+  explicit ColumnChoice(std::string_view specification);
+
+  bool uses_names() const;
+  /// Whether `row` holds a name that was chosen.
+  bool named_in(Names row) const;
+  /// Whether the user has settled `role`, if only by saying that it is `none`.
+  bool settles(std::size_t Roles::*role) const;
+  /// The chosen roles, then those that the usual names in `header` give. Throws for a missing column.
+  Roles roles(Names header, bool vertex_list, const std::string& file) const;
+
+ private:
+  struct Choice {
+    std::size_t Roles::*role;
+    std::string column;
+  };
+  std::vector<Choice> choices_;
+};
+
+/// The roles that the usual header names in `row` give.
+Roles usual_roles(Names row, bool vertex_list);
+
+/// Gives the ids that have no column yet the first ones that are free.
+void fill_in_ids(Roles& roles, bool vertex_list);
+
+/// Whether `cell` is a word, such as `payer` or `user_id`, that is likelier a column's name than a vertex's.
+bool sounds_like_column(std::string_view cell);
+
+}  // namespace freshet::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "io/columns.hpp"
+#include "io/sample.hpp"
+
+namespace freshet::io {
+
+/// Tells an input's header from its first edge. Only a row with known names is taken for a header, and only
+/// one that nothing sets apart is taken for an edge. In between, we stop and ask.
+class HeaderFinder {
+ public:
+  HeaderFinder(const ReadOptions& options, const ColumnChoice& choice, const std::string& file)
+      : options_(options), choice_(choice), file_(file) {}
+
+  /// Whether `rows`, at least one, suffice. Numbers need no second row, so a slow pipe is not kept waiting.
+  bool can_tell(Sample rows) const;
+  /// The header's place among `rows`; those before it are a title. Throws if it cannot be told.
+  std::optional<std::size_t> find(Sample rows) const;
+
+ private:
+  bool plainly_data(const SampleRow& first) const;
+  bool has_known_names(const SampleRow& row) const;
+  bool stands_out(Sample rows) const;
+  bool names_recur(Sample rows) const;
+  std::vector<std::size_t> id_columns() const;
+  [[noreturn]] void ask(const SampleRow& row) const;
+
+  const ReadOptions& options_;
+  const ColumnChoice& choice_;
+  const std::string& file_;
+};
+
+}  // namespace freshet::io

@@ -1,0 +1,57 @@
+#include "io/layout.hpp"
+
+#include <fmt/core.h>
+
+#include "freshet/base/error.hpp"
+#include "io/text.hpp"
+
+namespace freshet::io {
+namespace {
+
+std::string separator_name(char separator) {
+  switch (separator) {
+    case kBlanks:
+      return "space";
+    case '\t':
+      return "tab";
+    case ',':
+      return "comma";
+    case ';':
+      return "semicolon";
+    default:
+      return shown({&separator, 1});
+  }
+}
+
+}  // namespace
+
+void Layout::use_weights(WeightUse use, const std::string& file) {
+  if (use == WeightUse::kNonNegative && has_rows &&
+      (roles.weight == kNoColumn || weights == Weights::kAbsent)) {
+    throw Error(file, 0,
+                "weights are needed, but the rows have no weight column; add one, or name it with "
+                "--columns weight=COLUMN");
+  }
+  const bool unused = roles.weight == kNoColumn || (use == WeightUse::kKept && weights == Weights::kText);
+  weight_use = unused ? WeightUse::kIgnored : use;
+}
+
+std::string Layout::describe() const {
+  if (!has_rows) return "no rows";
+  const auto name = [&](std::size_t column) {
+    return column < header.size() ? shown(header[column]) : fmt::format("column {}", column + 1);
+  };
+  const bool updates = roles.op != kNoColumn;
+  std::string text = fmt::format(
+      "{}-separated {}{}, {} header", separator_name(separator), undirected ? "undirected " : "",
+      updates ? "updates" : (vertex_list ? "vertices" : "edges"), header.empty() ? "no" : "with a");
+  if (has_title) text += fmt::format(" on line {}", preamble_lines);
+  text += vertex_list ? fmt::format("; ids in {}", name(roles.source))
+                      : fmt::format("; from {} to {}", name(roles.source), name(roles.target));
+  if (updates) text += fmt::format(", operation in {}", name(roles.op));
+  if (weight_use != WeightUse::kIgnored && roles.weight < width)
+    text += fmt::format(", weight in {}", name(roles.weight));
+  return text;
+}
+
+}  // namespace freshet::io

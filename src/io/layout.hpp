@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "freshet/io/source.hpp"
+#include "io/cells.hpp"
+
+namespace freshet::io {
+
+inline constexpr std::size_t kNoColumn = ~std::size_t{0};
+/// Without names, the ids may be followed by a weight and a time.
+inline constexpr std::size_t kFurtherColumns = 2;
+
+/// The column, counted from 0, that plays each part. In a vertex list the target is the source.
+struct Roles {
+  std::size_t source = kNoColumn;
+  std::size_t target = kNoColumn;
+  std::size_t weight = kNoColumn;
+  std::size_t time = kNoColumn;
+  std::size_t op = kNoColumn;
+
+  bool has(std::size_t column) const {
+    return column == source || column == target || column == weight || column == time || column == op;
+  }
+  /// The cells that a row needs to hold both ids.
+  std::size_t id_width() const { return std::max(source, target) + 1; }
+  friend bool operator==(const Roles&, const Roles&) = default;
+};
+
+/// All that a parser needs to read an input's rows, wherever it starts.
+struct Layout {
+  char separator = kBlanks;
+  std::string comments = "#%";
+  /// The user chose `comments`, so such lines are dropped whatever their shape.
+  bool comments_chosen = false;
+  bool vertex_list = false;
+  bool undirected = false;
+  bool has_rows = false;
+
+  std::vector<std::string> header;
+  Roles roles;
+  /// The cells in the header, or else in the first row.
+  std::size_t width = 0;
+  /// The operation was found by its look, not named: it is `+` or `-`, or `a` or `d` before two integers.
+  bool terse_ops = false;
+  /// No operation is expected, but the first row's shape makes `a 1 2` one, and no edge.
+  bool letters_are_ops = false;
+
+  /// What the first rows have in the weight's column. An unnamed one that holds text is no weight.
+  enum class Weights : std::uint8_t { kPossible, kAbsent, kText } weights = Weights::kPossible;
+  WeightUse weight_use = WeightUse::kIgnored;
+
+  /// What precedes the rows: opening comments, a title, the header.
+  std::size_t preamble_bytes = 0;
+  std::uint64_t preamble_lines = 0;
+  bool has_title = false;
+
+  bool starts_comment(char c) const { return comments.find(c) != std::string::npos; }
+  /// As `Source::read_weights`.
+  void use_weights(WeightUse use, const std::string& file);
+  /// As in "comma-separated, with a header; source "from", target "to"".
+  std::string describe() const;
+};
+
+/// Tells the layout from the whole lines in `head`, which is all of `file` if `complete`. Returns nothing if
+/// it takes more lines, and throws if it cannot be told.
+std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
+                                const ReadOptions& options);
+
+/// Throws if `head` and the file's name show a format that would be misread as an edge list.
+void refuse_other_formats(std::string_view head, bool complete, const std::string& file,
+                          const ReadOptions& options);
+
+/// The words after the `%` of a KONECT file's first line, such as `sym` and `unweighted`; otherwise none.
+std::vector<std::string> konect_declaration(std::string_view head);
+
+}  // namespace freshet::io

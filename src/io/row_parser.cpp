@@ -1,0 +1,170 @@
+#include "io/row_parser.hpp"
+
+#include <fmt/core.h>
+
+#include "io/sample.hpp"
+#include "io/text.hpp"
+
+namespace freshet::io {
+
+std::optional<Op> op_of(std::string_view word) {
+  const std::string plain = lowered(word);
+  if (is_among(plain, {"+", "a", "add", "insert"})) return Op::kAddEdge;
+  if (is_among(plain, {"-", "d", "delete", "remove"})) return Op::kRemoveEdge;
+  return std::nullopt;
+}
+
+RowParser::Outcome RowParser::parse(std::string_view text) {
+  // Files that were joined end to end have a mark at each seam.
+  const std::size_t mark = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  text.remove_prefix(mark);
+  const std::size_t start = text.find_first_not_of(layout_.separator == '\t' ? " " : " \t");
+  const bool comment = start != std::string::npos && layout_.starts_comment(text[start]);
+  const Outcome outcome =
+      comment ? parse_comment(text.substr(start, line_length(text) - start)) : parse_cells(text);
+  bytes_ = mark + (comment ? line_length(text) : cells_.bytes());
+  lines_ = comment ? 1 : cells_.lines();
+  if (bytes_ <= kMaxRowBytes) return outcome;
+  fail(fmt::format("the row is longer than {} MB; look for a missing line end or an unclosed quote",
+                   kMaxRowBytes >> 20));
+  return Outcome::kFault;
+}
+
+RowParser::Outcome RowParser::parse_comment(std::string_view line) {
+  const char second = line.size() > 1 ? line[1] : ' ';
+  const bool prose = second == ' ' || is_line_end(second) || layout_.starts_comment(second) ||
+                     (second == '\t' && layout_.separator != '\t');
+  if (layout_.comments_chosen || prose) return Outcome::kNothing;
+  // A row with a bad weight is a row still; what lines mean must not depend on the use of weights.
+  cells_.split(line, layout_.separator);
+  if (!read_shape()) return Outcome::kNothing;
+  fail(fmt::format(
+      "{} could be a comment or a row; pass --comments '{}' to skip such lines, or --comments '' to "
+      "read them",
+      shown(first_line(line)), layout_.comments));
+  return Outcome::kFault;
+}
+
+RowParser::Outcome RowParser::parse_cells(std::string_view text) {
+  const Cells::Status status = cells_.split(text, layout_.separator);
+  if (status == Cells::Status::kOpenQuote) return Outcome::kOpenQuote;
+  if (status == Cells::Status::kTextAfterQuote) {
+    fail("text follows a closing quote; quote the whole cell, and double each quote inside it");
+    return Outcome::kFault;
+  }
+  if (cells_.size() == 0) return Outcome::kNothing;
+
+  if (layout_.separator == '\t' && cells_.size() == 1 && !layout_.vertex_list && !cells_.quoted(0) &&
+      cells_[0].find_first_not_of("0123456789+-. ") == std::string::npos)
+    cells_.split(text, kBlanks);  // numbers that someone typed with spaces into a file with tabs
+  return read_shape() && read_weight() ? Outcome::kRow : Outcome::kFault;
+}
+
+/// Reads all but the weight.
+bool RowParser::read_shape() {
+  const Roles& roles = layout_.roles;
+  if (layout_.separator == kBlanks)
+    cells_.drop_remark(std::max(roles.id_width(), layout_.header.size()), layout_.comments);
+  if (!layout_.header.empty() && roles.id_width() <= layout_.header.size() &&
+      cells_[roles.source] == layout_.header[roles.source] &&
+      cells_[roles.target] == layout_.header[roles.target])
+    return fail("the header comes again; remove it, or keep the parts apart and name their folder");
+  if (!read_op() || !read_id(roles.source, layout_.vertex_list ? "vertex" : "source", row_.source))
+    return false;
+
+  row_.target = row_.source;
+  if (layout_.vertex_list) {
+    row_.op = Op::kAddVertex;
+  } else if (roles.op != kNoColumn && cells_[roles.target].empty() && cells_[roles.weight].empty()) {
+    row_.op = row_.op == Op::kAddEdge ? Op::kAddVertex : Op::kRemoveVertex;
+  } else if (!read_id(roles.target, "target", row_.target)) {
+    return false;
+  }
+  return check_width();
+}
+
+bool RowParser::read_op() {
+  row_.op = Op::kAddEdge;
+  const std::size_t column = layout_.roles.op;
+  if (column == kNoColumn) {
+    const bool sign = is_among(cells_[0], {"+", "-"});
+    if (layout_.roles.source != 0 || cells_.quoted(0) || !(sign || layout_.letters_are_ops) ||
+        !starts_with_op(cells_))
+      return true;
+    return fail(
+        fmt::format("{} is an operation, but the first row has none; start every row with one, or quote "
+                    "it if it is an id",
+                    shown(cells_[0])));
+  }
+  const std::optional<Op> op = op_of(cells_[column]);
+  if (layout_.terse_ops && !starts_with_op(cells_)) {
+    return fail(
+        fmt::format("{} is no operation, though the first row has one; start every row with + or -, or "
+                    "pass --columns op=none if the first column holds ids",
+                    shown(cells_[column])));
+  }
+  if (!op) {
+    return fail(fmt::format("{} is no operation; write +, add, - or delete, or pass --columns op=none",
+                            shown(cells_[column])));
+  }
+  row_.op = *op;
+  return true;
+}
+
+bool RowParser::read_id(std::size_t column, std::string_view part, Id& id) {
+  const std::string_view cell = cells_[column];
+  if (cell.empty()) {
+    return fail(fmt::format("the {} in column {} is missing; fix the row{}", part, column + 1,
+                            cells_.size() == 1 ? ", or pass --separator" : ""));
+  }
+  if (cell.size() > Id::kMaxTextBytes) {
+    return fail(fmt::format("the {} has {} bytes, and the limit is {}; shorten or hash it", part, cell.size(),
+                            Id::kMaxTextBytes));
+  }
+  if (cell.find('\0') != std::string::npos)
+    return fail(fmt::format("the {} {} holds a zero byte; check that the file is whole, and text", part,
+                            shown(cell)));
+  id = Id(cell);
+  return true;
+}
+
+/// Surplus cells are the sign of an id that holds the separator, unless they may be a weight and a time.
+bool RowParser::check_width() {
+  const std::size_t usual = std::max(layout_.width, layout_.roles.id_width());
+  if (cells_.size() <= usual) return true;
+  bool fits = layout_.header.empty() && cells_.size() <= layout_.roles.id_width() + kFurtherColumns;
+  for (std::size_t i = usual; fits && i < cells_.size(); ++i)
+    fits = cells_[i].empty() || to_number(cells_[i], layout_.separator == ';');
+  return fits ||
+         fail(fmt::format("the row has {} cells, and the {} has {}; put one {} on a line, and quote an id "
+                          "that holds the separator",
+                          cells_.size(), layout_.header.empty() ? "first" : "header", layout_.width,
+                          layout_.vertex_list ? "vertex" : "edge"));
+}
+
+bool RowParser::read_weight() {
+  row_.weight = kNoWeight;
+  if (layout_.weight_use == WeightUse::kIgnored) return true;
+  const std::string_view cell = cells_[layout_.roles.weight];
+  if (cell.empty()) {
+    const bool needed =
+        layout_.weight_use == WeightUse::kNonNegative && row_.op == Op::kAddEdge && !layout_.header.empty();
+    return !needed || fail("the weight is missing; fix the row");
+  }
+  const std::optional<double> weight = to_number(cell, layout_.separator == ';');
+  const std::string_view fault = weight ? weight_fault(*weight, layout_.weight_use) : "is not a number";
+  if (!fault.empty()) {
+    return fail(
+        fmt::format("weight {} {}; fix the row, or choose another column with --columns weight=COLUMN",
+                    shown(cell), fault));
+  }
+  row_.weight = *weight;
+  return true;
+}
+
+bool RowParser::fail(std::string cause) {
+  fault_ = std::move(cause);
+  return false;
+}
+
+}  // namespace freshet::io

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "freshet/base/rows.hpp"
+#include "io/cells.hpp"
+#include "io/layout.hpp"
+
+namespace freshet::io {
+
+/// What `word` does to an edge, if it is an operation.
+std::optional<Op> op_of(std::string_view word);
+
+/// Reads any one row. It defines what rows mean; the fast path only agrees with it sooner.
+class RowParser {
+ public:
+  enum class Outcome : std::uint8_t { kRow, kNothing, kOpenQuote, kFault };
+
+  struct Row {
+    Op op = Op::kAddEdge;
+    Id source = 0;
+    Id target = 0;
+    Weight weight = kNoWeight;
+  };
+
+  explicit RowParser(const Layout& layout) : layout_(layout) {}
+
+  /// Reads the row, comment or blank line at the start of `text`.
+  Outcome parse(std::string_view text);
+
+  /// These describe the last `parse`. The row's ids last until the next one.
+  const Row& row() const { return row_; }
+  const std::string& fault() const { return fault_; }
+  std::size_t bytes() const { return bytes_; }
+  std::size_t lines() const { return lines_; }
+
+ private:
+  Outcome parse_comment(std::string_view line);
+  Outcome parse_cells(std::string_view text);
+  bool read_shape();
+  bool read_op();
+  bool read_id(std::size_t column, std::string_view part, Id& id);
+  bool check_width();
+  bool read_weight();
+  bool fail(std::string cause);
+
+  const Layout& layout_;
+  Cells cells_;
+  Row row_;
+  std::string fault_;
+  std::size_t bytes_ = 0;
+  std::size_t lines_ = 0;
+};
+
+}  // namespace freshet::io

@@ -1,0 +1,137 @@
+#include "freshet/io/source.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "io/text.hpp"
+#include "io/text_source.hpp"
+
+namespace freshet {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The data files in `folder`, with `part-2` before `part-10`.
+std::vector<std::string> list_parts(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code fault;
+  bool finished_job = false;
+  for (fs::directory_iterator entry(folder, fault), end; !fault && entry != end; entry.increment(fault)) {
+    const std::string path = entry->path().string();
+    finished_job |= entry->path().filename() == "_SUCCESS";
+    if (!io::is_data_file(path)) continue;
+    if (std::error_code ignored; !entry->is_regular_file(ignored))
+      throw Error(path, 0,
+                  "a folder of parts may hold only files; name the files or the inner folders instead");
+    paths.push_back(path);
+  }
+  if (fault) throw io::system_failure(folder, "read", fault.value());
+  if (paths.empty() && !finished_job) throw Error(folder, 0, "the folder holds no data file; check the path");
+  std::ranges::sort(paths, [](const std::string& a, const std::string& b) {
+    return ::strverscmp(a.c_str(), b.c_str()) < 0;
+  });
+  return paths;
+}
+
+/// Reads part files one after another. Each has its own layout, and all are looked at before the first row.
+class FolderSource final : public Source {
+ public:
+  FolderSource(std::string folder, ReadOptions options)
+      : folder_(std::move(folder)), options_(std::move(options)) {
+    for (const std::string& path : list_parts(folder_)) {
+      const io::TextSource source(path, options_);
+      parts_.push_back({path, source.layout(), source.progress().total_bytes.value_or(0)});
+      total_bytes_ += parts_.back().bytes;
+    }
+    const Part* model = first_with_rows();
+    for (const Part& part : parts_) {
+      if (part.layout.has_rows && model != nullptr && !agree(model->layout, part.layout)) {
+        throw Error(part.path, 0,
+                    fmt::format("its header is unlike that of {}; give all parts the same one", model->path));
+      }
+    }
+  }
+
+  bool can_delete() const override {
+    return std::ranges::any_of(parts_,
+                               [](const Part& part) { return part.layout.roles.op != io::kNoColumn; });
+  }
+
+  bool declares_undirected() const override {
+    return std::ranges::any_of(parts_, [](const Part& part) { return part.layout.undirected; });
+  }
+
+  void read_weights(WeightUse use) override {
+    for (Part& part : parts_) part.layout.use_weights(use, part.path);
+    weight_use_ = use;
+  }
+
+  std::string description() const override {
+    const Part* model = first_with_rows();
+    return fmt::format("{}: {} part{}, {}", folder_, parts_.size(), parts_.size() == 1 ? "" : "s",
+                       model == nullptr ? "no rows" : model->layout.describe());
+  }
+
+  std::span<const RowSlice> next(std::size_t limit) override {
+    for (; part_ < parts_.size(); bytes_done_ += parts_[part_++].bytes) {
+      if (!source_) {
+        source_ = std::make_unique<io::TextSource>(parts_[part_].path, options_);
+        source_->read_weights(weight_use_);
+      }
+      if (const std::span<const RowSlice> rows = source_->next(limit); !rows.empty() || limit == 0)
+        return rows;
+      source_.reset();
+    }
+    return {};
+  }
+
+  ReadProgress progress() const override {
+    return {bytes_done_ + (source_ ? source_->progress().bytes : 0), total_bytes_};
+  }
+
+ private:
+  struct Part {
+    std::string path;
+    io::Layout layout;
+    std::uint64_t bytes = 0;
+  };
+
+  const Part* first_with_rows() const {
+    const auto found = std::ranges::find_if(parts_, [](const Part& part) { return part.layout.has_rows; });
+    return found == parts_.end() ? nullptr : &*found;
+  }
+
+  /// A part that lacks the others' header is read by position, which must then mean the same.
+  static bool agree(const io::Layout& a, const io::Layout& b) {
+    if (a.header.empty() == b.header.empty()) return true;
+    const auto weight = [](const io::Layout& layout) {
+      return layout.roles.weight < layout.width ? layout.roles.weight : io::kNoColumn;
+    };
+    return a.roles.source == b.roles.source && a.roles.target == b.roles.target && a.roles.op == b.roles.op &&
+           weight(a) == weight(b);
+  }
+
+  std::string folder_;
+  ReadOptions options_;
+  WeightUse weight_use_ = WeightUse::kIgnored;
+  std::vector<Part> parts_;
+  std::size_t part_ = 0;
+  std::unique_ptr<io::TextSource> source_;
+  std::uint64_t bytes_done_ = 0;
+  std::uint64_t total_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& options) {
+  if (options.separator &&
+      (*options.separator == '"' || *options.separator == '\0' || io::is_line_end(*options.separator)))
+    throw Error("a quote or a line end cannot be the separator; choose another", Error::Kind::kWrongCall);
+  std::error_code ignored;  // opening the file reports it
+  if (path != "-" && fs::is_directory(path, ignored)) return std::make_unique<FolderSource>(path, options);
+  return std::make_unique<io::TextSource>(path, options);
+}
+
+}  // namespace freshet
