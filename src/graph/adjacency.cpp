@@ -110,7 +110,7 @@ std::uint32_t Adjacency::append_to_log(Vertex v) {
 
 void Adjacency::insert(Vertex v, Vertex neighbour, Weight weight) {
   Header& header = headers_[v];
-  if (header.csr_size + header.log_size == kMaxPlainDegree) [[unlikely]]
+  if (header.size() == kMaxPlainDegree) [[unlikely]]
     promote(v);
   if (header.is_hub()) [[unlikely]]
     return hub(v).insert(neighbour, weight);
@@ -181,8 +181,7 @@ void Adjacency::fold(Vertex first, std::span<const std::uint32_t> coming) {
   Block& home = blocks_[first / kBlockSize];
   const std::span<Header> headers(&headers_[first], kBlockSize);
   const auto cells_for = [&](std::size_t i) -> std::uint32_t {
-    return headers[i].csr_size + headers[i].log_size +
-           (coming.empty() || headers[i].is_hub() ? 0 : coming[i]);
+    return headers[i].size() + (coming.empty() || headers[i].is_hub() ? 0 : coming[i]);
   };
   std::uint32_t total = 0;
   for (std::size_t i = 0; i < kBlockSize; ++i) total += cells_for(i);
@@ -203,7 +202,7 @@ void Adjacency::fold(Vertex first, std::span<const std::uint32_t> coming) {
 
   std::uint32_t start = 0;
   for (std::size_t i = 0; i < kBlockSize; ++i) {
-    const std::uint32_t size = headers[i].csr_size + headers[i].log_size;
+    const std::uint32_t size = headers[i].size();
     const std::uint32_t next = start + cells_for(i);
     headers[i] = {
         .csr_size = size, .csr = start, .log_size = 0, .log = headers[i].is_hub() ? Header::kHubMark : 0};

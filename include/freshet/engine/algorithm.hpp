@@ -23,6 +23,10 @@ struct Figure {
 struct Touched {
   bool everything = false;
   Buffer<Vertex> vertices;
+
+  void add(std::span<const Vertex> more) {
+    if (!everything) vertices.insert(vertices.end(), more.begin(), more.end());
+  }
 };
 
 /// A result that follows a graph. The graph outlives it, and hands it every `Delta`, in order.
@@ -52,15 +56,8 @@ class Algorithm {
   void report_to(Touched* touched) { touched_ = touched; }
 
  protected:
-  /// Whether touches need reporting, for work that serves nothing else.
-  bool watched() const { return touched_ != nullptr; }
-  void touch(std::span<const Vertex> vertices) {
-    if (watched() && !touched_->everything)
-      touched_->vertices.insert(touched_->vertices.end(), vertices.begin(), vertices.end());
-  }
-  void touch_everything() {
-    if (watched()) touched_->everything = true;
-  }
+  /// Null unless changes are watched.
+  Touched* touched() const { return touched_; }
 
  private:
   Touched* touched_ = nullptr;

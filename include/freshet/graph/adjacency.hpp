@@ -35,6 +35,7 @@ class Adjacency {
     std::uint32_t log : 22;
 
     bool is_hub() const { return log == kHubMark; }
+    std::uint32_t size() const { return csr_size + log_size; }
   };
 
   struct Block {
@@ -51,7 +52,7 @@ class Adjacency {
 
   std::uint64_t degree(Vertex v) const {
     const Header header = headers_[v];
-    return header.is_hub() ? hub(v).size() : header.csr_size + header.log_size;
+    return header.is_hub() ? hub(v).size() : header.size();
   }
 
   /// Calls `visit(run)` for the runs of `v`, newer ones first, until it returns true. Says whether it did.

@@ -24,6 +24,8 @@ class Bitmap {
 
   void set(Vertex v) { store_relaxed(words_[v / kWordBits], word(v) | bit(v)); }
   void reset(Vertex v) { store_relaxed(words_[v / kWordBits], word(v) & ~bit(v)); }
+  /// Clears the bits of all 64 vertices around `v`. Any thread may call it.
+  void reset_word(Vertex v) { store_relaxed(words_[v / kWordBits], 0); }
   /// Sets the bit; true for the one caller that found it clear.
   bool claim(Vertex v) {
     return !(*this)[v] && (shared(v).fetch_or(bit(v), std::memory_order_relaxed) & bit(v)) == 0;

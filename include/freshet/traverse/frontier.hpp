@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "freshet/base/buffer.hpp"
+#include "freshet/runtime/bitmap.hpp"
+#include "freshet/runtime/parallel.hpp"
+
+namespace freshet {
+
+/// A set of vertices that can be both listed and asked. Every operation costs its members, never the graph.
+class Frontier {
+ public:
+  /// Makes room for the vertices below `bound`.
+  void grow(Vertex bound) { members_.grow(bound); }
+
+  bool empty() const { return list_.empty(); }
+  std::size_t size() const { return list_.size(); }
+  bool contains(Vertex v) const { return members_[v]; }
+  std::span<const Vertex> vertices() const { return list_; }
+
+  /// Adds those of `candidates` for which `keep` holds.
+  template <class Keep>
+  void add_if(std::span<const Vertex> candidates, const Keep& keep) {
+    parallel_filter(candidates, list_, [&](Vertex v) { return keep(v) && members_.claim(v); });
+  }
+  void add(std::span<const Vertex> vertices) {
+    add_if(vertices, [](Vertex) { return true; });
+  }
+
+  /// For loops that own their vertices: each task adds to a `found` of its own, and hands that to `take`.
+  void add_owned(Vertex v, Buffer<Vertex>& found) {
+    if (members_[v]) return;
+    members_.set(v);
+    found.push_back(v);
+  }
+  template <class Found>
+  void take(std::size_t tasks, const Found& found) {
+    append_parts(tasks, list_, found);
+  }
+
+  void clear() {
+    parallel_for(list_.size(), kLightGrain, [&](std::size_t i) { members_.reset_word(list_[i]); });
+    list_.clear();
+  }
+
+ private:
+  Buffer<Vertex> list_;
+  Bitmap members_;
+};
+
+/// Adds up, with `+=`, the `Tally` that `visit(v, tally)` fills for each vertex of `frontier`.
+template <class Tally, class Visit>
+Tally vertex_map(const Frontier& frontier, const Visit& visit) {
+  return parallel_sum(frontier.size(), kHeavyGrain, [&](std::size_t begin, std::size_t end) {
+    Tally tally{};
+    for (std::size_t i = begin; i < end; ++i) visit(frontier.vertices()[i], tally);
+    return tally;
+  });
+}
+
+}  // namespace freshet

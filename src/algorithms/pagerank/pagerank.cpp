@@ -1,0 +1,265 @@
+// PageRank to a certified tolerance.
+//
+// The solver keeps an approximate solution with its exact residual (see system.hpp), from which both bounds
+// follow. A batch changes the residuals at the ends of its edges only. While that is cheap they are pushed
+// along the edges; otherwise sweeps over all vertices take over, starting from the solution at hand.
+
+#include "freshet/algorithms/pagerank.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "algorithms/pagerank/pusher.hpp"
+#include "algorithms/pagerank/sweeper.hpp"
+#include "algorithms/pagerank/system.hpp"
+#include "freshet/base/error.hpp"
+
+namespace freshet {
+namespace {
+
+using pagerank::Totals;
+
+/// Pushing this share of the edges costs about as much as one sweep.
+constexpr std::uint64_t kEdgesPerPush = 48;
+/// Rounding may use this share of what the bounds allow before the residuals are computed afresh.
+constexpr double kRoundingShare = 1.0 / 64;
+
+void check(const PageRank::Options& options, const Graph& graph) {
+  const auto require = [](bool holds, const std::string& rule) {
+    if (!holds) throw Error("pagerank: " + rule, Error::Kind::kWrongCall);
+  };
+  require(options.damping >= 0 && options.damping <= 0.999,
+          fmt::format("damping is {}; give 0 to 0.999", options.damping));
+  require(options.tolerance >= 1e-12 && options.tolerance <= 0.1,
+          fmt::format("tolerance is {}; give 1e-12 to 0.1", options.tolerance));
+  require(graph.options().keep_edges, "the graph keeps no edges; make it with keep_edges");
+  for (const PageRank::Seed& seed : options.seeds) {
+    if (seed.weight > 0 && weight_fault(seed.weight, WeightUse::kNonNegative).empty()) continue;
+    require(false, fmt::format("seed \"{}\" has weight {}; give 1e-100 to 1e100", seed.id, seed.weight));
+  }
+}
+
+}  // namespace
+
+struct PageRank::State {
+  State(const Graph& source, Options chosen)
+      : graph(source),
+        options(std::move(chosen)),
+        system{graph, options.damping, options.weighted, !options.seeds.empty()},
+        pusher(system, options.direction),
+        sweeper(system) {
+    for (const Seed& seed : options.seeds) seeds[Id(seed.id)] += seed.weight;
+  }
+
+  /// With all residuals within this, each rank is within 100 tolerances of its true value, relatively.
+  double vertex_limit() const {
+    const double relative = 100 * options.tolerance * (1 - 4 * kRoundingShare);
+    return system.seeded ? INFINITY : relative / (2 + relative);
+  }
+
+  double rounding() const { return std::numeric_limits<double>::epsilon() * system.totals.turnover; }
+
+  /// Whether rounding may have moved the residuals by more than their share of either bound.
+  bool stale() const {
+    const double allowed =
+        std::min(vertex_limit(), options.tolerance * (1 - options.damping) * system.totals.mass / 2);
+    return rounding() > kRoundingShare * allowed;
+  }
+
+  void restart() {
+    system.grow();
+    pusher.begin();
+    system.teleport_total = static_cast<double>(graph.vertex_count());
+    for_vertex_ranges(graph.vertex_bound(), [&](Vertex begin, Vertex end) {
+      for (Vertex v = begin; v < end; ++v) {
+        system.mass[v] = 0;
+        system.out_weight[v] = system.present_out_weight(v);
+        if (system.seeded) system.seed_weight[v] = 0;
+      }
+    });
+    if (system.seeded) plant_seeds();
+    system.totals = {};
+    refresh();
+    converge();
+  }
+
+  /// Scales the seeds that are present to a total of 1, which keeps the corrections within 32-bit range.
+  void plant_seeds() {
+    seed_unit = 0;
+    for (const auto& [id, weight] : seeds) seed_unit += graph.ids().find(id) == kNoVertex ? 0 : weight;
+    for (const auto& [id, weight] : seeds) {
+      if (const Vertex v = graph.ids().find(id); v != kNoVertex) system.seed_weight[v] = weight / seed_unit;
+    }
+    system.teleport_total = seed_unit > 0 ? 1 : 0;
+  }
+
+  /// Computes the residuals from their definition.
+  void refresh() {
+    const bool has_mass = system.totals.mass != 0;
+    system.totals = sum_vertex_ranges(graph.vertex_bound(), [&](Vertex begin, Vertex end) {
+      Totals totals;
+      for (Vertex v = begin; v < end; ++v) {
+        long double pulled = 0;  // a hub adds up millions of terms
+        if (has_mass)
+          graph.in().for_each_edge(v, [&](Vertex from, Weight weight) {
+            pulled += system.share(from) * (system.weighted ? weight : 1);
+          });
+        system.residual[v] =
+            system.teleport(v) + system.damping * static_cast<double>(pulled) - system.mass[v];
+        totals += {system.mass[v], system.residual[v], std::abs(system.residual[v])};
+      }
+      return totals;
+    });
+    everywhere = true;
+  }
+
+  /// Gives arrivals their teleport, and clears departures. False if the seeds changed too much to go on.
+  bool absorb_vertices(const Delta& delta) {
+    for (const Vertex v : system.seeded ? std::span(delta.arrived) : std::span<const Vertex>()) {
+      const auto seed = seeds.find(graph.ids()[v]);
+      if (seed == seeds.end()) continue;
+      if (seed_unit == 0) return false;
+      system.seed_weight[v] = seed->second / seed_unit;
+    }
+    const auto each = [&](const Buffer<Vertex>& vertices, const auto& visit) {
+      const Totals change =
+          parallel_sum(vertices.size(), kHeavyGrain, [&](std::size_t begin, std::size_t end) {
+            Totals totals;
+            for (std::size_t i = begin; i < end; ++i) visit(vertices[i], totals);
+            return totals;
+          });
+      system.totals += change;
+      return change;
+    };
+    system.teleport_total += each(delta.arrived, [&](Vertex v, Totals& change) {
+                               system.add_residual(v, system.teleport(v), change);
+                             }).residual;
+    each(delta.departed, [&](Vertex v, Totals& change) {
+      system.add_mass(v, -system.mass[v], change);
+      system.add_residual(v, -system.residual[v], change);
+    });
+    pusher.include(delta.arrived);
+    if (!system.seeded) {
+      system.teleport_total = static_cast<double>(graph.vertex_count());
+      return system.teleport_total > 0;
+    }
+    for (const Vertex v : delta.departed) system.teleport_total -= std::exchange(system.seed_weight[v], 0);
+    return seed_unit == 0 || (system.teleport_total > 0.5 && system.teleport_total < 2);
+  }
+
+  void update(const Delta& delta) {
+    // Past this, what is known of the old graph saves less than it costs to carry over.
+    if (delta.wholesale || 8 * (delta.added.size() + delta.removed.size()) > graph.edge_count() + kHeavyGrain)
+      return restart();
+    system.grow();
+    pusher.begin();
+    everywhere = false;
+    pusher.absorb_edges(delta);
+    if (!absorb_vertices(delta)) return restart();
+    if (system.teleport_total == 0) return;
+    if (stale()) refresh();
+    converge();
+  }
+
+  bool within_tolerance() const { return system.error_bound() <= options.tolerance * (1 - kRoundingShare); }
+
+  /// Pushes what the bound for each vertex requires, and then ever smaller residuals until the sum's holds.
+  bool push(std::uint64_t allowance) {
+    for (double threshold = vertex_limit(); pusher.push_above(threshold, allowance);
+         threshold = pusher.largest_residual() / 4) {
+      if (within_tolerance()) return true;
+      // The rest of the error may lie on vertices that pushing from here never reaches.
+      const std::size_t touched = pusher.touched().size();
+      const double excess =
+          (system.error_bound() - options.tolerance) * (1 - options.damping) * system.totals.mass;
+      if (touched >= allowance ||
+          2 * pusher.largest_residual() * static_cast<double>(touched) <= std::max(excess, rounding()))
+        break;
+      allowance -= touched;
+    }
+    return false;
+  }
+
+  void converge() {
+    if (system.teleport_total == 0) return;
+    const std::uint64_t allowance = options.direction == Direction::kPull ? 0
+                                    : options.direction == Direction::kPush
+                                        ? std::numeric_limits<std::uint64_t>::max()
+                                        : (graph.edge_count() + graph.vertex_bound()) / kEdgesPerPush;
+    Buffer<Vertex> pending;
+    if (!everywhere && push(allowance)) return;
+    everywhere = true;
+    if (options.direction == Direction::kPush) {
+      collect_vertex_ranges(graph.vertex_bound(), pending, [&](Vertex begin, Vertex end, auto& found) {
+        graph.alive().for_each(begin, end, [&](Vertex v) { found.push_back(v); });
+      });
+      pusher.include(pending);
+      if (push(allowance)) return;
+    }
+    for (double goal = options.tolerance;; goal = std::min(goal, system.error_bound() / 4)) {
+      pending.clear();
+      sweeper.reduce(goal, vertex_limit(), pending);
+      pusher.begin();
+      pusher.include(pending);
+      if (within_tolerance() && push(allowance)) return;
+    }
+  }
+
+  const Graph& graph;
+  Options options;
+  /// The keys borrow their text from `options`.
+  std::map<Id, double> seeds;
+  /// The seed weight that counts as 1, or 0 while no seed is present.
+  double seed_unit = 0;
+  pagerank::System system;
+  pagerank::Pusher pusher;
+  pagerank::Sweeper sweeper;
+  /// Whether this batch has changed vertices beyond those that the pusher knows of.
+  bool everywhere = false;
+};
+
+PageRank::PageRank(Graph& graph, const Options& options) {
+  check(options, graph);
+  if (options.weighted) graph.require_weights(WeightUse::kNonNegative);
+  state_ = std::make_unique<State>(graph, options);
+}
+
+PageRank::~PageRank() = default;
+
+double PageRank::value(Vertex v) const { return std::max(state_->system.mass[v], 0.0) * scale(); }
+
+double PageRank::error_bound() const {
+  if (state_->system.teleport_total == 0) return 0;
+  return state_->system.error_bound() + state_->options.tolerance * kRoundingShare;
+}
+
+double PageRank::scale() const {
+  return state_->system.teleport_total == 0 ? 1 : 1 / state_->system.totals.mass;
+}
+
+void PageRank::start() { recompute(); }
+
+void PageRank::recompute() {
+  state_->restart();
+  if (touched() != nullptr) touched()->everything = true;
+}
+
+void PageRank::update(const Delta& delta) {
+  state_->update(delta);
+  if (touched() == nullptr) return;
+  touched()->everything = touched()->everything || state_->everywhere;
+  touched()->add(state_->pusher.touched().vertices());
+}
+
+void PageRank::append_columns(std::span<const Vertex> vertices, Table& table) const {
+  RealColumn ranks(vertices.size());
+  std::transform(vertices.begin(), vertices.end(), ranks.begin(), [&](Vertex v) { return value(v); });
+  table.columns.push_back({"pagerank", std::move(ranks)});
+}
+
+std::vector<Figure> PageRank::figures() const { return {{"error_bound", error_bound()}}; }
+
+}  // namespace freshet

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "algorithms/pagerank/system.hpp"
+#include "freshet/traverse/edge_map.hpp"
+
+namespace freshet::pagerank {
+
+/// The sparse half of the solver, which costs what it touches: it turns a batch into residuals, and moves
+/// residuals into mass and on along the edges.
+class Pusher {
+ public:
+  Pusher(System& system, Direction direction)
+      : system_(system), edge_map_(system.graph, Along::kOutEdges, direction) {}
+
+  /// Forgets which vertices were touched.
+  void begin();
+  /// Changes the equations to those of the graph after `delta`, keeping the residuals true.
+  void absorb_edges(const Delta& delta);
+  /// Counts `vertices` as touched, since their residuals were changed from outside.
+  void include(std::span<const Vertex> vertices) { touched_.add(vertices); }
+
+  /// Pushes until no touched vertex has a residual above `threshold`. Gives up, and says so, rather than
+  /// send more messages than are left of `allowance`.
+  bool push_above(double threshold, std::uint64_t& allowance);
+  /// The largest residual of a touched vertex.
+  double largest_residual() const;
+
+  /// Holds every vertex whose mass or residual has changed since `begin`.
+  const Frontier& touched() const { return touched_; }
+
+ private:
+  struct Spread {
+    using Message = double;
+    using Tally = Totals;
+
+    System& system;
+    const PlacedArray<double>& flow;
+
+    static bool wants(Vertex /*v*/) { return true; }
+    double send(Vertex from, Weight weight) const {
+      return system.weighted ? flow[from] * weight : flow[from];
+    }
+    void prefetch(Vertex v) const { system.residual.prefetch(v); }
+    bool receive(Vertex v, double amount, Totals& change) const {
+      system.add_residual(v, amount, change);
+      return true;
+    }
+  };
+
+  void send_shares(const EdgeList& edges, double sign);
+  void follow_out_weights(const Delta& delta);
+  void spread();
+
+  System& system_;
+  EdgeMap<Spread> edge_map_;
+  /// For a vertex of `senders_`, what it sends along each unit of weight.
+  PlacedArray<double> flow_;
+  Frontier senders_;
+  Frontier reached_;
+  Frontier touched_;
+};
+
+}  // namespace freshet::pagerank
