@@ -1,3 +1,3 @@
 #include "freshet/cli/cli.hpp"
 
-int main(int argc, char** argv) { return freshet::cli::main(argc, argv); }
+int main(int argc, char** argv) { return freshet::cli::main(argc, argv, {.runtime = {.pin = true}}); }

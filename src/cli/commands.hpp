@@ -1,0 +1,51 @@
+#pragma once
+
+// The commands, once their flags have been parsed.
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "freshet/cli/cli.hpp"
+#include "freshet/io/source.hpp"
+#include "freshet/stream/changes.hpp"
+
+namespace freshet::cli {
+
+/// A path that is empty was not given.
+struct RunOptions {
+  /// Names between commas.
+  std::string algorithms;
+  /// The text of each algorithm's flag that was given, by its name: `damping` or `pagerank.damping`.
+  std::map<std::string, std::string> parameters;
+
+  std::vector<std::string> inputs;
+  std::string base;
+  std::string vertices;
+  std::optional<std::size_t> batch;
+  ReadOptions read;
+  bool undirected = false;
+  bool simple = false;
+
+  std::string out;
+  Selection selection;
+  std::string changes;
+  double change_threshold = Changes::kDefaultThreshold;
+  std::string snapshots;
+  std::string stats;
+
+  bool verify = false;
+  bool recompute = false;
+  bool quiet = false;
+  RuntimeOptions runtime;
+};
+
+/// `freshet run`.
+void run(const Catalog& catalog, const RunOptions& options);
+
+/// Parses the flags and carries out the command that they name.
+void dispatch(int argc, const char* const* argv, const Program& program);
+
+}  // namespace freshet::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+
+namespace freshet::cli {
+
+/// The inputs of a run, in the order in which they are read: the vertices, the base, and then the rest.
+class Inputs {
+ public:
+  enum class Role : std::uint8_t { kVertices, kBase, kUpdates };
+
+  /// Looks into each of them, and throws if one cannot be read. `needed` is what the algorithms ask for.
+  Inputs(const RunOptions& options, WeightUse needed);
+
+  bool can_delete() const { return can_delete_; }
+  bool declare_undirected() const { return undirected_; }
+
+  /// Closes the current input and turns to the next, if there is one.
+  bool advance();
+  Source& source() const { return *inputs_[next_ - 1].source; }
+  Role role() const { return inputs_[next_ - 1].role; }
+  /// Of all the inputs together.
+  ReadProgress progress() const;
+
+ private:
+  struct Input {
+    std::string path;
+    Role role;
+    std::unique_ptr<Source> source;
+  };
+
+  std::unique_ptr<Source> open(const Input& input) const;
+  void set_weights(Input& input) const;
+
+  ReadOptions read_;
+  WeightUse weights_;
+  bool can_delete_ = false;
+  bool undirected_ = false;
+  std::vector<Input> inputs_;
+  std::size_t next_ = 0;
+  /// Counts the inputs that are finished.
+  ReadProgress done_{0, 0};
+};
+
+}  // namespace freshet::cli

@@ -1,0 +1,118 @@
+#include "cli/outputs.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include "cli/paths.hpp"
+#include "cli/summary.hpp"
+#include "cli/terminal.hpp"
+#include "freshet/base/error.hpp"
+
+namespace freshet::cli {
+namespace {
+
+void make_folder(const std::string& path) {
+  std::error_code fault;
+  std::filesystem::create_directories(path, fault);
+  if (fault) throw Error(path, 0, "cannot make this folder: " + fault.message());
+  // Opening the first snapshot shows that the folder can be written. Unclosed, it leaves no trace.
+  const Output probe(snapshot_path(path, 1), Output::Mode::kWhole);
+}
+
+/// Appends milliseconds, to the nanosecond. Integers are several times quicker to format than reals.
+void append_ms(fmt::memory_buffer& line, std::string_view name, double ms) {
+  const auto nanoseconds = static_cast<std::uint64_t>(std::llround(ms * 1e6));
+  fmt::format_to(fmt::appender(line), FMT_COMPILE("\"{}\":{}.{:06}"), name, nanoseconds / 1000000,
+                 nanoseconds % 1000000);
+}
+
+void append_algorithm(fmt::memory_buffer& line, const Follower& follower) {
+  fmt::format_to(fmt::appender(line), FMT_COMPILE("\"{}\":{{"), follower.description.name);
+  for (const Figure& figure : follower.algorithm->figures()) {
+    const auto append = [&](auto value) {
+      // JSON has no infinity.
+      std::isfinite(value)
+          ? fmt::format_to(fmt::appender(line), FMT_COMPILE("\"{}\":{},"), figure.name, value)
+          : fmt::format_to(fmt::appender(line), FMT_COMPILE("\"{}\":null,"), figure.name);
+    };
+    std::visit(append, figure.value);
+  }
+  append_ms(line, "compute_ms", follower.compute_ms);
+  line.push_back('}');
+}
+
+}  // namespace
+
+Outputs::Outputs(const RunOptions& options, Session& session, Results results)
+    : options_(options), session_(session), results_(std::move(results)) {
+  const std::string table = table_path(options);
+  if (!table.empty() && !is_terminal(table)) table_ = open_sink(table, Output::Mode::kWhole);
+  if (!options.snapshots.empty()) make_folder(options.snapshots);
+  if (!options.stats.empty()) stats_.emplace(options.stats, Output::Mode::kLog);
+  if (!options.changes.empty()) {
+    changes_ = &session.watch(results_, options.change_threshold);
+    changes_sink_ = open_sink(options.changes, Output::Mode::kLog);
+    if (is_terminal(options.changes)) changes_sink_ = make_printable(std::move(changes_sink_));
+    changes_->write(*changes_sink_);
+    changes_sink_->flush();
+  }
+}
+
+void Outputs::publish() {
+  const Stopwatch clock;
+  if (changes_ != nullptr && changes_->size() != 0) {
+    changes_->write(*changes_sink_);
+    changes_sink_->flush();
+  }
+  if (!options_.snapshots.empty())
+    results_.write(snapshot_path(options_.snapshots, session_.last_batch().batch));
+  if (stats_) write_stats(session_.last_batch().publish_ms + clock.elapsed_ms());
+}
+
+void Outputs::write_stats(double publish_ms) {
+  const BatchStats& batch = session_.last_batch();
+  const RowCounts& counts = batch.counts;
+  fmt::memory_buffer line;
+  fmt::format_to(
+      fmt::appender(line),
+      FMT_COMPILE(R"({{"batch":{},"rows":{},"added":{},"removed":{},"ignored":{},"vertices":{},"edges":{})"),
+      batch.batch, counts.rows, counts.added, counts.removed, counts.ignored, session_.graph().vertex_count(),
+      session_.graph().edge_count());
+  const double total_ms = batch.read_ms + batch.store_ms + batch.compute_ms + publish_ms;
+  for (const auto& [name, ms] : {std::pair("read_ms", batch.read_ms),
+                                 {"store_ms", batch.store_ms},
+                                 {"compute_ms", batch.compute_ms},
+                                 {"publish_ms", publish_ms},
+                                 {"total_ms", total_ms}}) {
+    line.push_back(',');
+    append_ms(line, name, ms);
+  }
+  for (const Follower* follower : results_.followers()) {
+    line.push_back(',');
+    append_algorithm(line, *follower);
+  }
+  line.append(std::string_view("}\n"));
+  stats_->write({line.data(), line.size()});
+  stats_->flush();
+}
+
+void Outputs::finish(double seconds) {
+  if (changes_sink_) changes_sink_->close();
+  if (stats_) stats_->close();
+  if (table_) {
+    results_.write(*table_, options_.selection);
+    table_->close();
+  }
+  if (is_terminal(table_path(options_))) {
+    print(summary(session_, results_, seconds) + "\n" + first_rows(results_, options_.selection));
+  } else if (!options_.quiet && !options_.out.empty() && isatty(STDERR_FILENO) != 0) {
+    fmt::print(stderr, "{}", summary(session_, results_, seconds));
+  }
+}
+
+}  // namespace freshet::cli

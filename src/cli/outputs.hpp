@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cli/commands.hpp"
+#include "freshet/stream/session.hpp"
+
+namespace freshet::cli {
+
+/// Everything that a run writes. It is all opened at once, so that a bad path fails before the work.
+class Outputs {
+ public:
+  Outputs(const RunOptions& options, Session& session, Results results);
+
+  /// Writes what the last batch gives rise to.
+  void publish();
+  /// Writes the final table and closes everything. `seconds` is what the run took, for a terminal.
+  void finish(double seconds);
+
+ private:
+  void write_stats(double publish_ms);
+
+  const RunOptions& options_;
+  const Session& session_;
+  Results results_;
+  /// Unset where the table goes to a terminal, or nowhere.
+  std::unique_ptr<Sink> table_;
+  const Changes* changes_ = nullptr;
+  std::unique_ptr<Sink> changes_sink_;
+  std::optional<Output> stats_;
+};
+
+}  // namespace freshet::cli

@@ -1,0 +1,55 @@
+#include "cli/values.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace freshet::cli {
+namespace {
+
+std::optional<std::uint64_t> to_count(std::string_view text) {
+  if (const auto plain = to_number<std::uint64_t>(text)) return plain;
+  constexpr std::string_view kSuffixes = "kKmMgG";
+  const std::size_t suffix = text.empty() ? std::string_view::npos : kSuffixes.find(text.back());
+  // As an exponent the suffix is exact, which a product is not: 1.001 * 1000 falls short of 1001.
+  const std::optional<double> number =
+      suffix == std::string_view::npos
+          ? to_number<double>(text)
+          : to_number<double>(fmt::format("{}e{}", text.substr(0, text.size() - 1), 3 + suffix / 2 * 3));
+  if (!number || !(*number >= 0 && *number <= 0x1p53) || std::floor(*number) != *number) return std::nullopt;
+  return static_cast<std::uint64_t>(*number);
+}
+
+}  // namespace
+
+Error wrong_value(std::string_view flag, std::string_view text, std::string_view allowed) {
+  return wrong_call(fmt::format("{} takes {}, not \"{}\"", flag, allowed, text));
+}
+
+std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least,
+                          std::uint64_t most) {
+  const std::optional<std::uint64_t> count = to_count(text);
+  if (count && *count >= least && *count <= most) return *count;
+  const bool bounded = most != std::numeric_limits<std::uint64_t>::max();
+  throw wrong_value(flag, text,
+                    bounded ? fmt::format("a whole number from {} to {}", least, most)
+                            : fmt::format("a whole number from {} up, such as 10, 500k or 2M", least));
+}
+
+double parse_share(std::string_view flag, std::string_view text) {
+  const bool percent = text.ends_with('%');
+  const std::optional<double> number = to_number<double>(text.substr(0, text.size() - (percent ? 1 : 0)));
+  if (!number || !std::isfinite(*number) || *number < 0)
+    throw wrong_value(flag, text, "a share, such as 0.05 or 5%");
+  return percent ? *number / 100 : *number;
+}
+
+char parse_separator(std::string_view flag, std::string_view text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text.size() != 1 || text == "\n" || text == "\r")
+    throw wrong_value(flag, text, "one character, tab or space");
+  return text.front();
+}
+
+}  // namespace freshet::cli
