@@ -9,10 +9,7 @@ namespace freshet {
 Topology::Topology() {
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) == 0) hwloc_.reset(topology);
-  if (hwloc_) {
-    hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
-    hwloc_topology_set_type_filter(topology, HWLOC_OBJ_CORE, HWLOC_TYPE_FILTER_KEEP_ALL);
-  }
+  if (hwloc_) hwloc_topology_set_cache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
   if (!hwloc_ || hwloc_topology_load(topology) != 0) {
     throw Error("hwloc cannot read this machine's topology; check the HWLOC_ variables");
   }
