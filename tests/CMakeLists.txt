@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+# A test's own code takes longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 # One program for each folder, which mirrors a part of src/.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 foreach(source ${test_sources})
@@ -8,7 +11,21 @@ foreach(source ${test_sources})
     add_executable(${part}_tests)
     target_include_directories(${part}_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${part}_tests PRIVATE freshet::freshet fmt::fmt GTest::gmock GTest::gtest_main)
+    freshet_warnings(${part}_tests)
     add_test(NAME ${part} COMMAND ${part}_tests)
   endif()
   target_sources(${part}_tests PRIVATE ${source})
 endforeach()
+
+# The oracle and the random streams.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_options(test_support PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(test_support PUBLIC freshet::freshet GTest::gtest PRIVATE fmt::fmt)
+freshet_warnings(test_support)
+
+pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
+target_link_libraries(conformance_tests PRIVATE test_support PkgConfig::igraph)
+
+add_test(NAME layer_check COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers_test.sh)
