@@ -1,12 +1,7 @@
 add_executable(freshet_app freshet/main.cpp)
 set_target_properties(freshet_app PROPERTIES OUTPUT_NAME freshet)
-target_link_libraries(freshet_app PRIVATE freshet::cli)
+target_link_libraries(freshet_app PRIVATE freshet::cli freshet_allocator)
 freshet_warnings(freshet_app)
-
-if(FRESHET_JEMALLOC)
-  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
-  target_link_libraries(freshet_app PRIVATE PkgConfig::jemalloc)
-endif()
 
 file(GLOB example_sources CONFIGURE_DEPENDS examples/*.cpp)
 foreach(source ${example_sources})
