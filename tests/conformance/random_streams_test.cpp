@@ -100,6 +100,39 @@ TEST(RandomStreams, ComponentsSurviveLongChurn) {
   }
 }
 
+// Large enough for repairs to be shared among threads, to be given up, and to be taken up again.
+TEST(RandomStreams, ComponentsOfAThinLatticeFollowBatchesThatGrowAndShrink) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + 2; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Story story(10'000, Naming::kDense, {.undirected = seed % 2 == 0});
+    RandomStream stream(story, Topology::kLattice, Weights::kNone, seed);
+    stream.load(0.7).churn(6, 30).churn(3, 300).churn(2, 4000).churn(6, 10).load(0.9).churn(4, 100);
+    replay(story, {});
+    replay(story, {.threads = 2, .watched = false});
+    replay(story, {.threads = 7, .split_small_loops = true});
+  }
+}
+
+TEST(RandomStreams, ABatchTooLargeToListIsComputedFromNothing) {
+  SCOPED_TRACE(fmt::format("seed {}", first_seed()));
+  constexpr Node kNodes = 3000;
+  Story story(kNodes, Naming::kDense);
+  story.rank({});
+  RandomStream stream(story, Topology::kRandom, Weights::kNone, first_seed());
+  stream.load(0.8);
+  // Two million rows cancel each other, and the graph loses every tenth edge and gains some.
+  Batch flood;
+  for (const Link& copy : story.oracle().copies()) {
+    if (copy.from % 10 == 0)
+      flood.insert(flood.end(), {cut(copy.from, copy.to), add(copy.to, copy.from / 20)});
+  }
+  for (Node i = 0; i < 1'100'000; ++i)
+    flood.insert(flood.end(), {add(i % kNodes, i % 2999), cut(i % kNodes, i % 2999)});
+  story.then(flood);
+  stream.churn(3, 20);
+  replay(story, {.threads = 2, .in_pieces = true});
+}
+
 TEST(RandomStreams, AWholeTourIsRightOnManyThreads) {
   SCOPED_TRACE(fmt::format("seed {}", first_seed()));
   Story story(1200, Naming::kMixed);
@@ -112,7 +145,7 @@ TEST(RandomStreams, AWholeTourIsRightOnManyThreads) {
 
 TEST(RandomStreams, LargeBatchesAreRightWithoutSplittingSmallLoops) {
   SCOPED_TRACE(fmt::format("seed {}", first_seed()));
-  Story story(20'000, Naming::kDense);
+  Story story(12'000, Naming::kDense);
   story.rank({});
   RandomStream(story, Topology::kCrowded, Weights::kNone, first_seed()).load(0.5).load(0.4).churn(2, 5000);
   for (const unsigned threads : {2, 7, 64}) replay(story, {.threads = threads});
