@@ -27,11 +27,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string remedy(std::string_view name, std::span<const std::string> known, std::string_view advice) {
-  // Two edits cover a pair of swapped letters. The start of a name counts as that far off.
+  // Two edits cover a pair of swapped letters. The start of a name is nearer than any slip.
   constexpr std::size_t kClose = 2;
   const auto distance = [&](const std::string& candidate) {
-    const std::size_t edits = edit_distance(name, candidate);
-    return name.size() > kClose && candidate.starts_with(name) ? std::min(edits, kClose) : edits;
+    return name.size() > kClose && candidate.starts_with(name) ? 0 : edit_distance(name, candidate);
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= kClose && distance(*nearest) < name.size())

@@ -50,7 +50,8 @@ void refuse_clash(const Use& output, const Use& other, bool other_is_input) {
   if (same_file(output.path, other.path) || is_snapshot(other.path, output.path) ||
       is_snapshot(output.path, other.path))
     throw wrong_call(fmt::format("{} would overwrite {}; choose another path", output.words, other.words));
-  if (other_is_input && same_file(output.path.parent_path(), other.path))
+  if (std::error_code fault; other_is_input && fs::is_directory(other.path, fault) &&
+                             same_file(output.path.parent_path(), other.path))
     throw wrong_call(
         fmt::format("{} would become a part of {}; choose another folder", output.words, other.words));
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -44,7 +45,7 @@ void ProgressBar::draw(const ReadProgress& read, std::uint64_t rows, std::uint64
   if (read.bytes > 0 && read.total_bytes.value_or(0) > 0) {
     const double share =
         std::min(1.0, static_cast<double>(read.bytes) / static_cast<double>(*read.total_bytes));
-    const auto left = static_cast<std::uint64_t>(seconds * (1 - share) / share + 0.5);
+    const auto left = std::llround(seconds * (1 - share) / share);
     line = fmt::format("[{:<{}}] {:3.0f}%  {}  {}:{:02} left",
                        std::string(static_cast<std::size_t>(share * kBarWidth), '='), kBarWidth, share * 100,
                        line, left / 60, left % 60);

@@ -18,8 +18,7 @@ class Changes::State {
   State(Results results, double threshold) : results_(std::move(results)), graph_(results_.graph()) {
     Table shape = results_.values({});
     for (std::size_t i = 0; i < shape.columns.size(); ++i) {
-      columns_.emplace_back(std::move(shape.columns[i]), *results_.fields()[i].follower->algorithm,
-                            graph_.ids(), threshold);
+      columns_.emplace_back(std::move(shape.columns[i]), results_.fields()[i], graph_.ids(), threshold);
     }
   }
 

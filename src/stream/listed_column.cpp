@@ -19,8 +19,12 @@ bool moved(double now, double listed, double threshold) {
 
 }  // namespace
 
-ListedColumn::ListedColumn(Column shape, const Algorithm& algorithm, const Dictionary& ids, double threshold)
-    : shape_(std::move(shape)), algorithm_(algorithm), ids_(ids), threshold_(threshold) {}
+ListedColumn::ListedColumn(Column shape, const Results::Field& field, const Dictionary& ids, double threshold)
+    : shape_(std::move(shape)),
+      algorithm_(*field.follower->algorithm),
+      names_vertices_(field.column->names_vertices),
+      ids_(ids),
+      threshold_(threshold) {}
 
 bool ListedColumn::begin(Buffer<Vertex>& suspects) {
   codes_.grow(ids_.bound());
@@ -56,7 +60,7 @@ std::uint64_t ListedColumn::encode(const Column& now, std::size_t row) {
   if (const auto* integers = std::get_if<IntegerColumn>(&now.values))
     return std::bit_cast<std::uint64_t>((*integers)[row]);
   const Id id = std::get<IdColumn>(now.values)[row];
-  if (const Vertex v = ids_.find(id); v != kNoVertex) return v;
+  if (const Vertex v = names_vertices_ ? ids_.find(id) : kNoVertex; v != kNoVertex) return v;
   const std::scoped_lock lock(others_mutex_);
   if (const auto known = other_codes_.find(id); known != other_codes_.end()) return known->second;
   const std::uint64_t code = kMaxVertices + others_.size();

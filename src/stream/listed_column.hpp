@@ -8,9 +8,7 @@
 #include <span>
 #include <string>
 
-#include "freshet/base/table.hpp"
-#include "freshet/engine/algorithm.hpp"
-#include "freshet/graph/dictionary.hpp"
+#include "freshet/stream/results.hpp"
 #include "stream/scale_tree.hpp"
 
 namespace freshet {
@@ -19,7 +17,7 @@ namespace freshet {
 class ListedColumn {
  public:
   /// `shape` gives the column's name and type.
-  ListedColumn(Column shape, const Algorithm& algorithm, const Dictionary& ids, double threshold);
+  ListedColumn(Column shape, const Results::Field& field, const Dictionary& ids, double threshold);
 
   /// Starts a batch. Appends the first of each 64 vertices that the algorithm's scale may have changed, or
   /// returns false if it cannot tell which.
@@ -40,15 +38,16 @@ class ListedColumn {
 
   Column shape_;
   const Algorithm& algorithm_;
+  bool names_vertices_;
   const Dictionary& ids_;
   double threshold_;
-  /// A number's bits, or for an id its vertex. A vertex that departs is no one's value when its batch ends,
-  /// so a number that is reused later is never mistaken for it.
+  /// A number's bits, or the vertex that is named. A vertex that departs is no one's value when its batch
+  /// ends, so a number that is reused later is never mistaken for it.
   PlacedArray<std::uint64_t> codes_;
   double scale_ = 1;
   ScaleTree quiet_;
 
-  /// Ids that name no vertex get the codes from `kMaxVertices` up.
+  /// Other text gets the codes from `kMaxVertices` up.
   std::mutex others_mutex_;
   std::deque<std::string> others_;
   std::map<Id, std::uint64_t> other_codes_;

@@ -32,6 +32,8 @@ struct ColumnDescription {
   std::string help;
   /// Whether higher values matter more, so that vertices are ranked by them unless the user chooses.
   bool score = false;
+  /// Whether the values are ids of vertices in the graph, rather than numbers or other text.
+  bool names_vertices = false;
   /// Set for a column that labels groups. Threads may call it at once.
   std::function<Group(const Algorithm&, Vertex)> group;
 };

@@ -17,7 +17,10 @@ Description describe(std::type_identity<Wcc> /*algorithm*/) {
       .help = "weakly connected components",
       .follows =
           "Insertions merge components. Deletions repair a spanning forest, or recompute if that is cheaper.",
-      .columns = {{.name = "component", .help = "the smallest id in the component", .group = component_of}},
+      .columns = {{.name = "component",
+                   .help = "the smallest id in the component",
+                   .names_vertices = true,
+                   .group = component_of}},
       .needs = [](const Arguments&) { return Needs{.edges = false}; },
       .make = [](Graph& graph, const Arguments&) { return std::make_unique<Wcc>(graph); },
       .reference = reference_wcc,
