@@ -29,3 +29,7 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 target_link_libraries(conformance_tests PRIVATE test_support PkgConfig::igraph)
 
 add_test(NAME layer_check COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers_test.sh)
+
+target_link_libraries(cli_tests PRIVATE freshet::cli)
+target_compile_definitions(cli_tests PRIVATE FRESHET_EXECUTABLE="$<TARGET_FILE:freshet_app>")
+add_dependencies(cli_tests freshet_app)
