@@ -26,9 +26,8 @@ Role usual_role(std::string_view name, bool vertex_list) {
   if (vertex_list) {
     if (is_among(word, {"vertex", "vertices", "node", "nodes", "id", "seed", "seeds"})) return &Roles::source;
   } else {
-    if (is_among(word, {"src", "source", "from", "start", "node1", "vertex1", "id1"})) return &Roles::source;
-    if (is_among(word,
-                 {"dst", "dest", "destination", "target", "tgt", "to", "end", "node2", "vertex2", "id2"}))
+    if (is_among(word, {"src", "source", "from", "node1", "vertex1", "id1"})) return &Roles::source;
+    if (is_among(word, {"dst", "dest", "destination", "target", "tgt", "to", "node2", "vertex2", "id2"}))
       return &Roles::target;
     if (is_among(word, {"op", "operation", "action"})) return &Roles::op;
   }
@@ -106,7 +105,7 @@ Roles ColumnChoice::roles(Names header, bool vertex_list, const std::string& fil
     if (role == nullptr || settles(role) || roles.has(column)) continue;
     if (roles.*role == kNoColumn) {
       roles.*role = column;
-    } else if (role != &Roles::time) {
+    } else if (role != &Roles::time && !vertex_list) {
       throw Error(file, 0,
                   fmt::format("the columns {} and {} could play the same part; choose with --columns",
                               shown(header[roles.*role]), shown(header[column])));
@@ -136,9 +135,10 @@ void fill_in_ids(Roles& roles, bool vertex_list) {
 bool sounds_like_column(std::string_view cell) {
   return usual_role(cell, false) != nullptr || usual_role(cell, true) != nullptr ||
          lowered(cell).ends_with("_id") ||
-         is_among(stem(cell), {"name",  "user",   "item",   "parent", "child",    "head",     "tail",
-                               "payer", "payee",  "caller", "callee", "sender",   "receiver", "recipient",
-                               "left",  "origin", "right",  "citing", "follower", "followee", "customer"});
+         is_among(stem(cell),
+                  {"name",  "user",   "item",     "parent",   "child",    "head",      "tail", "payer",
+                   "payee", "caller", "callee",   "sender",   "receiver", "recipient", "left", "origin",
+                   "right", "citing", "follower", "followee", "customer", "start",     "end"});
 }
 
 }  // namespace freshet::io

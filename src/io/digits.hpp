@@ -11,11 +11,17 @@ namespace freshet::io {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// The value of the 1 to 8 bytes at `text`. Sets a bit in `faults` unless all are digits.
-inline std::uint64_t eight_digits(const char* text, std::size_t count, std::uint64_t& faults) {
-  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+inline constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+inline std::uint64_t load_word(const char* text) {
   std::uint64_t word = 0;
   std::memcpy(&word, text, sizeof word);
+  return word;
+}
+
+/// The value of the first 1 to 8 bytes of `word`. Sets a bit in `faults` unless all are digits.
+[[gnu::always_inline]] inline std::uint64_t eight_digits(std::uint64_t word, std::uint64_t count,
+                                                         std::uint64_t& faults) {
   word = (word ^ kEachByte * '0') << (64 - 8 * count);
   faults |= ((word + kEachByte * (0x80 - 10)) | word) & kEachByte * 0x80;
   // Neighbours are joined into numbers of two, four and eight digits.
@@ -29,14 +35,14 @@ inline std::uint64_t eight_digits(const char* text, std::size_t count, std::uint
   constexpr std::uint64_t kEightDigits = 100'000'000;
   std::uint64_t faults = 0;
   if (count - 1 < 8) {
-    value = eight_digits(text, count, faults);
+    value = eight_digits(load_word(text), count, faults);
     return faults == 0 && (text[0] != '0' || count == 1);
   }
   if (count - 1 >= 20 || text[0] < '1' || text[0] > '9') return false;
-  const std::uint64_t low = eight_digits(text + count - 8, 8, faults);
-  const std::uint64_t high = count <= 16 ? eight_digits(text, count - 8, faults)
-                                         : eight_digits(text, count - 16, faults) * kEightDigits +
-                                               eight_digits(text + count - 16, 8, faults);
+  const std::uint64_t low = eight_digits(load_word(text + count - 8), 8, faults);
+  const std::uint64_t high = count <= 16 ? eight_digits(load_word(text), count - 8, faults)
+                                         : eight_digits(load_word(text), count - 16, faults) * kEightDigits +
+                                               eight_digits(load_word(text + count - 16), 8, faults);
   return faults == 0 && !__builtin_mul_overflow(high, kEightDigits, &value) &&
          !__builtin_add_overflow(value, low, &value);
 }

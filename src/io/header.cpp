@@ -79,6 +79,12 @@ bool HeaderFinder::names_recur(Sample rows) const {
 /// Whether the first row, which has no known names, differs from the rest as a header would.
 bool HeaderFinder::stands_out(Sample rows) const {
   const SampleRow& first = rows[0];
+  // A title, which may hold a number, is split unlike the rows.
+  const auto split_otherwise = [&](const SampleRow& row) {
+    return row.separator != first.separator && row.cells.size() > 1;
+  };
+  if (rows.size() > 1 && !is_number(first[0]) && std::ranges::all_of(rows.subspan(1), split_otherwise))
+    return true;
   if (std::ranges::any_of(first.cells, is_number)) return false;
   const std::vector<std::size_t> ids = id_columns();
   if (std::ranges::all_of(ids, [&](std::size_t column) { return sounds_like_column(first[column]); }))

@@ -45,9 +45,10 @@ std::string Layout::describe() const {
   std::string text = fmt::format(
       "{}-separated {}{}, {} header", separator_name(separator), undirected ? "undirected " : "",
       updates ? "updates" : (vertex_list ? "vertices" : "edges"), header.empty() ? "no" : "with a");
-  if (has_title) text += fmt::format(" on line {}", preamble_lines);
+  // Whatever was skipped, the user learns where the rows start.
+  if (preamble_lines > (header.empty() ? 0 : 1)) text += fmt::format(", from line {}", preamble_lines + 1);
   text += vertex_list ? fmt::format("; ids in {}", name(roles.source))
-                      : fmt::format("; from {} to {}", name(roles.source), name(roles.target));
+                      : fmt::format("; source in {}, target in {}", name(roles.source), name(roles.target));
   if (updates) text += fmt::format(", operation in {}", name(roles.op));
   if (weight_use != WeightUse::kIgnored && roles.weight < width)
     text += fmt::format(", weight in {}", name(roles.weight));

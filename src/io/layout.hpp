@@ -59,12 +59,11 @@ struct Layout {
   /// What precedes the rows: opening comments, a title, the header.
   std::size_t preamble_bytes = 0;
   std::uint64_t preamble_lines = 0;
-  bool has_title = false;
 
   bool starts_comment(char c) const { return comments.find(c) != std::string::npos; }
   /// As `Source::read_weights`.
   void use_weights(WeightUse use, const std::string& file);
-  /// As in "comma-separated, with a header; source "from", target "to"".
+  /// As in: comma-separated edges, with a header; source in "from", target in "to".
   std::string describe() const;
 };
 

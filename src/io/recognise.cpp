@@ -36,6 +36,11 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
                     layout.width));
   }
   fill_in_ids(roles, layout.vertex_list);
+  if (named && roles.id_width() > layout.width) {
+    throw Error(file, layout.preamble_lines,
+                fmt::format("the header has no column {} for an id; add it, or pass --columns or --separator",
+                            roles.id_width()));
+  }
   layout.letters_are_ops = op_is_free && !named && !choice.settles(&Roles::source) && roles.source == 0 &&
                            (layout.width == 2 || is_integer(first[0]));
 
@@ -57,12 +62,27 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
 }
 
 /// Throws for a first row that would parse, but surely not as its author meant.
-void refuse_odd_rows(const Layout& layout, const SampleRow& first, const std::string& file) {
+void refuse_odd_rows(const Layout& layout, const SampleRow& first, const ColumnChoice& choice,
+                     const std::string& file) {
   if (layout.vertex_list) return;
   if (is_among(first[layout.roles.target], {"->", "--", "=>", "<->"}) && first.cells.size() > 2)
     throw Error(file, first.line, "an arrow stands between the ids; pass --columns src=1,dst=3");
   if (layout.roles.op == kNoColumn && (first[0].starts_with("+ ") || first[0].starts_with("- ")))
     throw Error(file, first.line, "a space follows the operation; use the same separator as between the ids");
+
+  // To miss an operation would turn deletions into insertions.
+  if (layout.roles.op != kNoColumn || choice.settles(&Roles::op) || !layout.header.empty() ||
+      first.cells.size() < 3)
+    return;
+  for (std::size_t i = choice.settles(&Roles::source) ? layout.roles.id_width() : 0; i < first.cells.size();
+       ++i) {
+    const bool letter = is_among(lowered(first[i]), {"a", "d"});
+    if (op_of(first[i]) && (!letter || (i == 0 && is_integer(first[1]) && is_integer(first[2])))) {
+      throw Error(file, first.line,
+                  fmt::format("{} could be an operation; pass --columns op={} if it is, or op=none",
+                              shown(first[i]), i + 1));
+    }
+  }
 }
 
 /// Opening comments are dropped whatever their shape, but a file of nothing but `#a #b` is not empty.
@@ -112,7 +132,6 @@ std::optional<Layout> recognise(std::string_view head, bool complete, const std:
   if (const std::optional<std::size_t> place = finder.find(rows)) {
     const SampleRow& header = rows[*place];
     layout.header = header.cells;
-    layout.has_title = *place != 0;
     layout.preamble_bytes = header.offset + header.bytes;
     layout.preamble_lines = header.line + header.lines - 1;
     // Under a header of one column, a whole line is one id.
@@ -137,7 +156,7 @@ std::optional<Layout> recognise(std::string_view head, bool complete, const std:
     return layout;
   }
   assign_roles(layout, rows, choice, file);
-  refuse_odd_rows(layout, rows.front(), file);
+  refuse_odd_rows(layout, rows.front(), choice, file);
   return layout;
 }
 

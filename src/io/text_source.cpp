@@ -18,13 +18,13 @@ constexpr std::size_t kMaxHeadBytes = 4 * kMaxRowBytes;
 
 TextSource::TextSource(const std::string& path, const ReadOptions& options, std::size_t chunk_bytes)
     : input_(path), reader_(read_chunks(input_, chunk_bytes)), chunks_(1) {
-  read_head(options);
+  read_head(options, chunk_bytes);
 }
 
-void TextSource::read_head(const ReadOptions& options) {
+void TextSource::read_head(const ReadOptions& options, std::size_t chunk_bytes) {
   Chunk& head = chunks_.front();
-  // A file can be read as far as we like, so its layout never depends on how it arrives.
-  const std::size_t wanted = input_.size() ? kChunkBytes / 4 : 0;
+  // The more rows, the surer the layout; but a pipe is not waited for beyond those that are needed.
+  const std::size_t wanted = input_.size() ? chunk_bytes / 4 : 0;
   for (Chunk chunk;;) {
     const bool more = reader_->claim(chunk, true);
     if (more) {

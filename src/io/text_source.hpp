@@ -29,7 +29,7 @@ class TextSource final : public Source {
   ReadProgress progress() const override;
 
  private:
-  void read_head(const ReadOptions& options);
+  void read_head(const ReadOptions& options, std::size_t chunk_bytes);
   bool parse_round();
   std::size_t claim_round();
   bool settle(std::size_t index);

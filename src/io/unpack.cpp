@@ -1,6 +1,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <array>
 #include <exception>
@@ -17,15 +18,60 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t kPackedBytes = std::size_t{64} << 10;
 
+[[noreturn]] void report_damage(const Input& input, const char* detail) {
+  throw Error(input.name(), 0,
+              fmt::format("the {} data is truncated or damaged{}; fetch or make the file again",
+                          packing_of(input.signature()),
+                          detail == nullptr ? "" : fmt::format(" ({})", first_line(detail))));
+}
+
+/// libarchive's own gzip filter does not compare checksums, so a damaged file could pass for other rows.
+class GzipReader final : public Unpacker {
+ public:
+  explicit GzipReader(Input& input) : input_(input) {
+    constexpr int kGzipWrapper = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
+  }
+  ~GzipReader() override { inflateEnd(&stream_); }
+
+  std::size_t read(std::span<char> out) override {
+    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
+    stream_.avail_out = static_cast<uInt>(out.size());
+    while (stream_.avail_out == out.size()) {
+      if (stream_.avail_in == 0) {
+        stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());
+        stream_.avail_in = static_cast<uInt>(input_.read(packed_));
+      }
+      if (between_members_ && stream_.avail_in == 0) break;
+      if (between_members_ && *stream_.next_in == 0) {  // tar pads its output to whole blocks
+        ++stream_.next_in;
+        --stream_.avail_in;
+        continue;
+      }
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END) report_damage(input_, stream_.msg);
+      between_members_ = status == Z_STREAM_END;
+      if (between_members_) inflateReset(&stream_);
+    }
+    return out.size() - stream_.avail_out;
+  }
+
+ private:
+  Input& input_;
+  Buffer<char> packed_ = Buffer<char>(kPackedBytes);
+  z_stream stream_{};
+  bool between_members_ = false;
+};
+
 class ArchiveReader final : public Unpacker {
  public:
   explicit ArchiveReader(Input& input) : input_(input) {
+    if (packing_of(input.signature()) == "gzip") gzip_.emplace(input);
     // Only these: libarchive's other formats, mtree among them, would claim some plain text.
-    for (const auto support :
-         {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-          archive_read_support_filter_zstd, archive_read_support_filter_lz4, archive_read_support_format_tar,
-          archive_read_support_format_zip_streamable, archive_read_support_format_raw,
-          archive_read_support_format_empty})
+    for (const auto support : {archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+                               archive_read_support_filter_zstd, archive_read_support_filter_lz4,
+                               archive_read_support_format_tar, archive_read_support_format_zip_streamable,
+                               archive_read_support_format_raw, archive_read_support_format_empty})
       support(archive_.get());
     if (archive_read_open(archive_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) fail();
     open_ = next_member();
@@ -48,7 +94,8 @@ class ArchiveReader final : public Unpacker {
     auto& self = *static_cast<ArchiveReader*>(reader);
     try {
       *bytes = self.packed_.data();
-      return static_cast<la_ssize_t>(self.input_.read(self.packed_));
+      return static_cast<la_ssize_t>(self.gzip_ ? self.gzip_->read(self.packed_)
+                                                : self.input_.read(self.packed_));
     } catch (...) {
       self.failure_ = std::current_exception();
       return ARCHIVE_FATAL;
@@ -71,27 +118,25 @@ class ArchiveReader final : public Unpacker {
     if (format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY) {
       // libarchive takes a further stream that is cut within its header for the end, and one that is cut
       // within its signature for text.
-      if (archive_filter_count(archive_.get()) == 1 ||
-          static_cast<std::uint64_t>(archive_filter_bytes(archive_.get(), -1)) != input_.position())
-        fail();
+      const auto used = static_cast<std::uint64_t>(archive_filter_bytes(archive_.get(), -1));
+      if (!gzip_ && (archive_filter_count(archive_.get()) == 1 || used != input_.position())) fail();
     } else if (next_member()) {
       throw Error(input_.name(), 0,
                   "the archive holds several files; unpack it, and name one or their folder");
+    }
+    while (gzip_ && gzip_->read(packed_) > 0) {  // the checksum comes last
     }
     open_ = false;
   }
 
   [[noreturn]] void fail() const {
     if (failure_) std::rethrow_exception(failure_);
-    const char* detail = archive_error_string(archive_.get());
-    throw Error(input_.name(), 0,
-                fmt::format("the {} data is truncated or damaged{}; fetch or make the file again",
-                            packing_of(input_.signature()),
-                            detail == nullptr ? "" : fmt::format(" ({})", first_line(detail))));
+    report_damage(input_, archive_error_string(archive_.get()));
   }
 
   Input& input_;
   Buffer<char> packed_ = Buffer<char>(kPackedBytes);
+  std::optional<GzipReader> gzip_;
   std::exception_ptr failure_;
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
   bool open_ = false;

@@ -1,0 +1,109 @@
+#include "io/scan.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "io/digits.hpp"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace freshet::io::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A bit for each mark among 64 bytes.
+HWY_INLINE std::uint64_t mark_bits(const std::uint8_t* bytes, std::uint8_t separator) {
+  const hn::CappedTag<std::uint8_t, 64> tag;
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < 64; i += hn::Lanes(tag)) {
+    const auto vector = hn::LoadU(tag, bytes + i);
+    const auto control = hn::Eq(hn::And(vector, hn::Set(tag, 0xE0)), hn::Zero(tag));
+    const auto special = hn::Or(hn::Eq(vector, hn::Set(tag, separator)), hn::Eq(vector, hn::Set(tag, '"')));
+    std::array<std::uint8_t, 8> stored{};
+    hn::StoreMaskBits(tag, hn::Or(control, special), stored.data());
+    bits |= std::bit_cast<std::uint64_t>(stored) << i;
+  }
+  return bits;
+}
+
+std::size_t scan(const char* text, std::size_t size, char separator, std::uint32_t* starts) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text);
+  constexpr std::uint64_t kTopBit = std::uint64_t{1} << 63;
+  std::size_t count = 0;
+  for (std::uint32_t offset = 0; offset < size; offset += 64) {
+    std::uint64_t bits = mark_bits(bytes + offset, static_cast<std::uint8_t>(separator));
+    if (size - offset < 64) bits &= (std::uint64_t{1} << (size - offset)) - 1;
+    std::uint32_t* out = starts + count;
+    count += hwy::PopCount(bits);
+    // Writing past the last mark is cheaper than a mispredicted branch for each word.
+    do {
+      for (int i = 0; i < 5; ++i, bits &= bits - 1)
+        *out++ = offset + 1 + static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | kTopBit));
+    } while (bits != 0);
+  }
+  return count;
+}
+
+#if HWY_TARGET == HWY_SCALAR
+bool convert(CellColumn /*cells*/, std::size_t /*count*/, std::uint64_t* /*values*/) { return false; }
+#else
+/// The steps of `eight_digits`, with a cell in each 64-bit lane.
+bool convert(CellColumn cells, std::size_t count, std::uint64_t* values) {
+  std::array<std::uint64_t, kMaxRunRows> words;
+  std::array<std::uint64_t, kMaxRunRows> lengths;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string_view cell = cells[i];
+    lengths[i] = cell.size();
+    words[i] = load_word(cell.data());
+  }
+
+  const hn::CappedTag<std::uint64_t, kMinVectorRows> tag;
+  const hn::Repartition<std::uint16_t, decltype(tag)> pairs;
+  const hn::Repartition<std::uint32_t, decltype(tag)> quads;
+  auto faults = hn::Zero(tag);
+  for (std::size_t next = 0; next < count; next += hn::Lanes(tag)) {
+    const std::size_t i = std::min(next, count - hn::Lanes(tag));  // the last vector overlaps the one before
+    const auto more_digits = hn::Sub(hn::LoadU(tag, lengths.data() + i), hn::Set(tag, 1));
+    const auto word = hn::Xor(hn::LoadU(tag, words.data() + i), hn::Set(tag, kEachByte * '0'));
+    const auto starts_with_zero = hn::Eq(hn::And(word, hn::Set(tag, 0xFF)), hn::Zero(tag));
+    const auto digits = hn::Shl(word, hn::ShiftLeft<3>(hn::AndNot(more_digits, hn::Set(tag, 7))));
+    const auto above_nine = hn::Or(hn::Add(digits, hn::Set(tag, kEachByte * (0x80 - 10))), digits);
+    faults = hn::Or(faults, hn::And(above_nine, hn::Set(tag, kEachByte * 0x80)));
+    faults = hn::Or(faults, hn::IfThenElse(starts_with_zero, more_digits, hn::ShiftRight<3>(more_digits)));
+
+    const auto twos = hn::ShiftRight<8>(hn::Mul(hn::BitCast(pairs, digits), hn::Set(pairs, 10 << 8 | 1)));
+    const auto fours = hn::ShiftRight<16>(hn::Mul(hn::BitCast(quads, twos), hn::Set(quads, 100 << 16 | 1)));
+    const auto eights =
+        hn::Add(hn::MulEven(fours, hn::Set(quads, 10000)), hn::ShiftRight<32>(hn::BitCast(tag, fours)));
+    hn::StoreU(eights, tag, values + i);
+  }
+  return hn::AllTrue(tag, hn::Eq(faults, hn::Zero(tag)));
+}
+#endif
+
+}  // namespace freshet::io::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace freshet::io {
+
+HWY_EXPORT(scan);
+HWY_EXPORT(convert);
+
+bool convert_short_integers(CellColumn cells, std::size_t count, std::uint64_t* values) {
+  return HWY_DYNAMIC_DISPATCH(convert)(cells, count, values);
+}
+
+std::size_t find_marks(const char* text, std::size_t size, char separator, std::uint32_t* starts) {
+  return HWY_DYNAMIC_DISPATCH(scan)(text, size, separator, starts);
+}
+
+}  // namespace freshet::io
+#endif
