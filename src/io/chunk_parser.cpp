@@ -98,6 +98,8 @@ class ChunkParser {
 
     for (std::size_t next = 0; next < marks;) {
       Run run = find_run(stretch, starts.data() + next, marks - next);
+      // Nothing lies before the chunk for vector code to read.
+      if (parsed_.bytes < kLookBehind) run.rows = 0;
       if (run.rows > 0) convert(run);
       // Runs grow while they succeed, so that checks wasted on a run that ends early stay in proportion.
       run_limit_ = std::min(kMaxRunRows, std::max(2 * run.rows + 1, run_limit_ / 2));

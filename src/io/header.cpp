@@ -69,8 +69,9 @@ bool HeaderFinder::names_recur(Sample rows) const {
     return std::ranges::any_of(columns, [&](std::size_t own) {
       return std::ranges::any_of(columns, [&](std::size_t other) {
         const std::string_view name = rows[0][own];
-        return !name.empty() && (name == row[other] || (has_digit(name) && has_digit(row[other]) &&
-                                                        without_digits(name) == without_digits(row[other])));
+        return !name.empty() &&
+               (name == row[other] || (has_digit(name) && !is_number(name) && has_digit(row[other]) &&
+                                       without_digits(name) == without_digits(row[other])));
       });
     });
   });

@@ -48,11 +48,7 @@ class IdWriter {
   std::size_t put_cells(std::size_t row, CellColumn cells, std::size_t count, const Refuse& refuse) {
     std::uint64_t* words = column_.words.data() + row;
     IdType* types = column_.types.data() + row;
-    if (count >= kMinVectorRows && cells[0].size() <= 8 && cells[0].data()[0] <= '9' &&
-        convert_short_integers(cells, count, words)) {
-      std::fill_n(types, count, IdType::kUnsigned);
-      return count;
-    }
+    if (convert_integers(cells, count, words, types)) return count;
 
     char* text = column_.text.data();
     std::size_t text_size = text_size_;
@@ -60,12 +56,10 @@ class IdWriter {
     for (; i < count; ++i) {
       const std::string_view cell = cells[i];
       if (cell.empty()) break;
-      // No branch depends on the sign, which is as good as random.
       const std::uint64_t minus = cell[0] == '-' ? 1 : 0;
       std::uint64_t value = 0;
       if (cell[0] <= '9' && to_unsigned(cell.data() + minus, cell.size() - minus, value) &&
-          ((value - 1) >> 63 & minus) == 0) {
-        words[i] = (value ^ (0 - minus)) + minus;
+          apply_sign(value, minus, words[i])) {
         types[i] = minus == 0 ? IdType::kUnsigned : IdType::kNegative;
         continue;
       }

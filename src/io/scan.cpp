@@ -51,38 +51,83 @@ std::size_t scan(const char* text, std::size_t size, char separator, std::uint32
 }
 
 #if HWY_TARGET == HWY_SCALAR
-bool convert(CellColumn /*cells*/, std::size_t /*count*/, std::uint64_t* /*values*/) { return false; }
+bool convert_short(CellColumn /*cells*/, std::size_t /*count*/, std::uint64_t* /*words*/) { return false; }
+bool convert_long(CellColumn /*cells*/, std::size_t /*count*/, std::uint64_t* /*words*/, IdType* /*types*/) {
+  return false;
+}
 #else
-/// The steps of `eight_digits`, with a cell in each 64-bit lane.
-bool convert(CellColumn cells, std::size_t count, std::uint64_t* values) {
-  std::array<std::uint64_t, kMaxRunRows> words;
+using Words = hn::CappedTag<std::uint64_t, 4>;
+
+/// The number in each lane's eight `digits`, which are bytes from 0 to 9. Any other byte sets a bit in
+/// `faults`.
+HWY_INLINE hn::Vec<Words> lane_values(hn::Vec<Words> digits, hn::Vec<Words>& faults) {
+  const Words tag;
+  const hn::Repartition<std::uint16_t, Words> pairs;
+  const hn::Repartition<std::uint32_t, Words> quads;
+  const auto above_nine = hn::Or(hn::Add(digits, hn::Set(tag, kEachByte * (0x80 - 10))), digits);
+  faults = hn::Or(faults, hn::And(above_nine, hn::Set(tag, kEachByte * 0x80)));
+  const auto twos = hn::ShiftRight<8>(hn::Mul(hn::BitCast(pairs, digits), hn::Set(pairs, 10 << 8 | 1)));
+  const auto fours = hn::ShiftRight<16>(hn::Mul(hn::BitCast(quads, twos), hn::Set(quads, 100 << 16 | 1)));
+  return hn::Add(hn::MulEven(fours, hn::Set(quads, 10000)), hn::ShiftRight<32>(hn::BitCast(tag, fours)));
+}
+
+/// Unsigned integers of up to eight digits: a cell in each lane.
+bool convert_short(CellColumn cells, std::size_t count, std::uint64_t* words) {
+  std::array<std::uint64_t, kMaxRunRows> bytes;
   std::array<std::uint64_t, kMaxRunRows> lengths;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < count; ++i) {
     const std::string_view cell = cells[i];
     lengths[i] = cell.size();
-    words[i] = load_word(cell.data());
+    bytes[i] = load_word(cell.data());
   }
 
-  const hn::CappedTag<std::uint64_t, kMinVectorRows> tag;
-  const hn::Repartition<std::uint16_t, decltype(tag)> pairs;
-  const hn::Repartition<std::uint32_t, decltype(tag)> quads;
+  const Words tag;
   auto faults = hn::Zero(tag);
   for (std::size_t next = 0; next < count; next += hn::Lanes(tag)) {
     const std::size_t i = std::min(next, count - hn::Lanes(tag));  // the last vector overlaps the one before
     const auto more_digits = hn::Sub(hn::LoadU(tag, lengths.data() + i), hn::Set(tag, 1));
-    const auto word = hn::Xor(hn::LoadU(tag, words.data() + i), hn::Set(tag, kEachByte * '0'));
+    const auto word = hn::Xor(hn::LoadU(tag, bytes.data() + i), hn::Set(tag, kEachByte * '0'));
     const auto starts_with_zero = hn::Eq(hn::And(word, hn::Set(tag, 0xFF)), hn::Zero(tag));
-    const auto digits = hn::Shl(word, hn::ShiftLeft<3>(hn::AndNot(more_digits, hn::Set(tag, 7))));
-    const auto above_nine = hn::Or(hn::Add(digits, hn::Set(tag, kEachByte * (0x80 - 10))), digits);
-    faults = hn::Or(faults, hn::And(above_nine, hn::Set(tag, kEachByte * 0x80)));
     faults = hn::Or(faults, hn::IfThenElse(starts_with_zero, more_digits, hn::ShiftRight<3>(more_digits)));
+    const auto digits = hn::Shl(word, hn::ShiftLeft<3>(hn::AndNot(more_digits, hn::Set(tag, 7))));
+    hn::StoreU(lane_values(digits, faults), tag, words + i);
+  }
+  return hn::AllTrue(tag, hn::Eq(faults, hn::Zero(tag)));
+}
 
-    const auto twos = hn::ShiftRight<8>(hn::Mul(hn::BitCast(pairs, digits), hn::Set(pairs, 10 << 8 | 1)));
-    const auto fours = hn::ShiftRight<16>(hn::Mul(hn::BitCast(quads, twos), hn::Set(quads, 100 << 16 | 1)));
-    const auto eights =
-        hn::Add(hn::MulEven(fours, hn::Set(quads, 10000)), hn::ShiftRight<32>(hn::BitCast(tag, fours)));
-    hn::StoreU(eights, tag, values + i);
+/// Integers of any length and sign: the 32 bytes that end with a cell give four groups of eight digits.
+bool convert_long(CellColumn cells, std::size_t count, std::uint64_t* words, IdType* types) {
+  constexpr std::size_t kGroups = kLookBehind / 8;
+  constexpr std::uint64_t kAll = ~std::uint64_t{0};
+  // From byte `n` on, this is a mask for the last `n` of 32 bytes.
+  static constexpr std::array<std::uint64_t, 2 * kGroups> kLastBytes{0, 0, 0, 0, kAll, kAll, kAll, kAll};
+  const Words tag;
+  const hn::Repartition<std::uint8_t, Words> byte_tag;
+  const auto load = [&](const void* base, std::size_t offset) HWY_ATTR {
+    return hn::BitCast(tag, hn::LoadU(byte_tag, static_cast<const std::uint8_t*>(base) + offset));
+  };
+
+  std::array<std::array<std::uint64_t, kGroups>, kMaxRunRows> groups;
+  auto faults = hn::Zero(tag);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string_view cell = cells[i];
+    const std::size_t minus = *cell.data() == '-' ? 1 : 0;
+    const std::size_t length = cell.size() - minus;
+    if (length - 1 >= kMaxDigits || (cell[minus] == '0' && cell.size() > 1)) return false;
+    types[i] = minus == 0 ? IdType::kUnsigned : IdType::kNegative;
+    for (std::size_t group = 0; group < kGroups; group += hn::Lanes(tag)) {
+      const auto word =
+          hn::Xor(load(cell.data() + cell.size() - kLookBehind, 8 * group), hn::Set(tag, kEachByte * '0'));
+      const auto digits = hn::And(word, load(kLastBytes.data(), length + 8 * group));
+      hn::StoreU(lane_values(digits, faults), tag, groups[i].data() + group);
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    std::uint64_t value = 0;
+    if (!join_digits(groups[i][1] * kEightDigits + groups[i][2], groups[i][3], value) ||
+        !apply_sign(value, types[i] == IdType::kNegative ? 1 : 0, words[i]))
+      return false;
   }
   return hn::AllTrue(tag, hn::Eq(faults, hn::Zero(tag)));
 }
@@ -95,10 +140,16 @@ HWY_AFTER_NAMESPACE();
 namespace freshet::io {
 
 HWY_EXPORT(scan);
-HWY_EXPORT(convert);
+HWY_EXPORT(convert_short);
+HWY_EXPORT(convert_long);
 
-bool convert_short_integers(CellColumn cells, std::size_t count, std::uint64_t* values) {
-  return HWY_DYNAMIC_DISPATCH(convert)(cells, count, values);
+bool convert_integers(CellColumn cells, std::size_t count, std::uint64_t* words, IdType* types) {
+  constexpr std::size_t kFewestCells = 8;  // fewer do not repay the call
+  if (count < kFewestCells || *cells[0].data() > '9') return false;
+  if (cells[0].size() > 8 || !HWY_DYNAMIC_DISPATCH(convert_short)(cells, count, words))
+    return HWY_DYNAMIC_DISPATCH(convert_long)(cells, count, words, types);
+  std::fill_n(types, count, IdType::kUnsigned);
+  return true;
 }
 
 std::size_t find_marks(const char* text, std::size_t size, char separator, std::uint32_t* starts) {

@@ -6,12 +6,15 @@
 #include <cstdint>
 #include <string_view>
 
+#include "freshet/base/id.hpp"
+
 namespace freshet::io {
 
 /// Vector code may read this many bytes past its text, and write as many entries past its marks.
 inline constexpr std::size_t kPadding = 64;
-/// The fewest and the most rows that vector code converts together.
-inline constexpr std::size_t kMinVectorRows = 8;
+/// It may read this many bytes before the end of a cell.
+inline constexpr std::size_t kLookBehind = 32;
+/// The most rows that are converted together.
 inline constexpr std::size_t kMaxRunRows = 256;
 
 /// Writes the offset just past each mark in `text[0, size)` to `starts`, and returns their number. Marks are
@@ -31,8 +34,8 @@ struct CellColumn {
   }
 };
 
-/// Whether the first `count` of `cells` went into `values`, as they can if all are unsigned integers of up to
-/// eight digits. `count` is from `kMinVectorRows` to `kMaxRunRows`.
-bool convert_short_integers(CellColumn cells, std::size_t count, std::uint64_t* values);
+/// Tries to write the first `count` of `cells`, at most `kMaxRunRows`, as in an `IdColumn`. It fails unless
+/// all are integers, and there are enough of them.
+bool convert_integers(CellColumn cells, std::size_t count, std::uint64_t* words, IdType* types);
 
 }  // namespace freshet::io

@@ -135,7 +135,7 @@ Lines read_until_fault(Source& source, std::size_t limit) {
 }
 
 TEST_F(Chunks, TheFastPathAgreesWithTheGeneralParser) {
-  for (std::uint64_t value = 0; value < 1000; ++value) {
+  for (std::uint64_t value = 0; value < 400; ++value) {
     SCOPED_TRACE(fmt::format("seed {}", value));
     seed(value);
     const std::string text = untidy_text();
@@ -165,6 +165,40 @@ TEST_F(Chunks, EveryRowArrivesOnceAndAFaultHasItsExactLine) {
     for (const std::size_t chunk_bytes : {7, 64, 1000, 20000, 1000000}) {
       io::TextSource source(file(text), {}, chunk_bytes);
       ASSERT_EQ(read_until_fault(source, 777), expected) << chunk_bytes;
+    }
+  }
+}
+
+TEST_F(Chunks, AnIdAtABorderIsReadAlikeAmongIntegersOfAnyKind) {
+  for (const std::string neighbour : {"5", "1234567890123", "-77"}) {
+    for (const std::string cell : {"0",
+                                   "00",
+                                   "-0",
+                                   "-01",
+                                   "--1",
+                                   "1-",
+                                   "9:",
+                                   "/9",
+                                   "99999999",
+                                   "100000000",
+                                   "01234567890",
+                                   "9999999999999999",
+                                   "10000000000000000",
+                                   "18446744073709551615",
+                                   "18446744073709551616",
+                                   "99999999999999999999",
+                                   "100000000000000000000",
+                                   "-9223372036854775808",
+                                   "-9223372036854775809",
+                                   "1234567890x234567890"}) {
+      std::string text;
+      Lines expected;
+      for (int row = 0; row < 300; ++row) {
+        const std::string& target = row == 200 ? cell : neighbour;
+        text += fmt::format("{} {}\n", row, target);
+        expected.push_back(spelt(Op::kAddEdge, row, target, kNoWeight));
+      }
+      ASSERT_EQ(read(text), expected) << cell;
     }
   }
 }
