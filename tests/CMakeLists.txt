@@ -27,6 +27,8 @@ freshet_warnings(test_support)
 
 pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 target_link_libraries(conformance_tests PRIVATE test_support PkgConfig::igraph)
+# The longest suite starts first.
+set_tests_properties(conformance PROPERTIES COST 100)
 
 add_test(NAME layer_check COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers_test.sh)
 
