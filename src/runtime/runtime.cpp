@@ -7,11 +7,12 @@
 #include <atomic>
 #include <cstdlib>
 #include <exception>
-#include <thread>
+#include <optional>
 #include <vector>
 
 #include "freshet/base/error.hpp"
 #include "runtime/placement.hpp"
+#include "runtime/plain_team.hpp"
 #include "runtime/topology.hpp"
 
 namespace freshet {
@@ -51,9 +52,9 @@ void pin(unsigned thread, unsigned threads) {
 /// Calls `work(thread)` on up to `threads` threads, the caller among them.
 void run_team(unsigned threads, FunctionRef<void(unsigned)> work) {
 #ifdef FRESHET_PLAIN_THREADS
-  std::vector<std::jthread> team;
-  for (unsigned thread = 1; thread < threads; ++thread) team.emplace_back(work, thread);
-  work(0);
+  thread_local std::optional<PlainTeam> team;
+  if (!team || team->size() != threads) team.emplace(threads);
+  team->run(work);
 #else
 #pragma omp parallel num_threads(threads)
   work(static_cast<unsigned>(omp_get_thread_num()));
