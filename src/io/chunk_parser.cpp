@@ -22,7 +22,7 @@ struct Run {
   const char* text;
   const std::uint32_t* starts;
   std::size_t cells = 1;
-  /// One more than the cells if rows end in CRLF.
+  /// More than the cells if rows end in CRLF or a separator.
   std::size_t marks = 1;
   std::size_t rows = 0;
 
@@ -137,12 +137,9 @@ class ChunkParser {
     while (blanks ? is_blank(run.mark(run.cells - 1)) : run.mark(run.cells - 1) == layout_.separator)
       ++run.cells;
     const char end = run.mark(run.cells - 1);
-    // One further cell may come if it is read as a weight, which shows that it is a number.
-    const bool optional_weight =
-        has_weights() && layout_.header.empty() && roles_.weight == roles_.id_width();
-    if (!is_line_end(end) || run.cells < std::max(roles_.id_width(), roles_.op + 1) ||
-        run.cells > std::max(layout_.width, roles_.id_width() + (optional_weight ? 1 : 0)))
-      return run;
+    // A separator or a space at the row's end adds a mark, but no cell.
+    const bool trailing = run.column(run.cells - 1)[0].empty();
+    if (!is_line_end(end) || !is_plain_width(run.cells - (trailing ? 1 : 0))) return run;
 
     const bool crlf = end == '\r' && text[starts[run.cells]] == '\n';
     run.marks = run.cells + (crlf ? 1 : 0);
@@ -165,7 +162,17 @@ class ChunkParser {
         return (*(cell.data() + cell.size() + 1) == '\n') == crlf;
       });
     }
+    if (trailing)
+      run.keep_while(--run.cells, [](std::size_t, std::string_view cell) { return cell.empty(); });
     return run;
+  }
+
+  bool is_plain_width(std::size_t cells) const {
+    // One further cell may come if it is read as a weight, which shows that it is a number.
+    const bool optional_weight =
+        has_weights() && layout_.header.empty() && roles_.weight == roles_.id_width();
+    return cells >= roles_.id_width() && (roles_.op == kNoColumn || roles_.op < cells) &&
+           cells <= std::max(layout_.width, roles_.id_width() + (optional_weight ? 1 : 0));
   }
 
   void convert(Run& run) {

@@ -43,7 +43,7 @@ class IdWriter {
   }
 
   /// Writes up to `count` of `cells` from `row` on, and returns how many. It stops at a cell that is empty or
-  /// has spaces around it, and at text for which `refuse` holds.
+  /// padded with spaces, and at text for which `refuse` holds.
   template <class Refuse>
   std::size_t put_cells(std::size_t row, CellColumn cells, std::size_t count, const Refuse& refuse) {
     std::uint64_t* words = column_.words.data() + row;
@@ -54,7 +54,8 @@ class IdWriter {
     std::size_t text_size = text_size_;
     std::size_t i = 0;
     for (; i < count; ++i) {
-      const std::string_view cell = cells[i];
+      std::string_view cell = cells[i];
+      if (cell.starts_with(' ')) cell.remove_prefix(1);  // as after the comma in `1, 2`
       if (cell.empty()) break;
       const std::uint64_t minus = cell[0] == '-' ? 1 : 0;
       std::uint64_t value = 0;

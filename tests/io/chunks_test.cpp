@@ -71,8 +71,8 @@ class Chunks : public WithFiles {
 
   /// Rows of one random shape, among which are odd cells and lines. The first row is plain.
   std::string untidy_text() {
-    const std::string separator = one_of({" ", "\t", ",", ";"});
-    const std::string end = one_of({"\n", "\r\n", "\r"});
+    const std::string separator = one_of({" ", "\t", ",", ";", ", "});
+    const std::string end = (below(4) == 0 ? separator : "") + one_of({"\n", "\r\n", "\r"});
     const bool header = below(3) == 0;
     const bool updates = below(3) == 0;
     const std::uint64_t further = below(3);
