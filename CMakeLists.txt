@@ -33,6 +33,7 @@ add_library(freshet_allocator INTERFACE)
 if(FRESHET_JEMALLOC)
   pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
   target_link_libraries(freshet_allocator INTERFACE PkgConfig::jemalloc)
+  target_sources(freshet_allocator INTERFACE ${PROJECT_SOURCE_DIR}/apps/allocator.cpp)
 endif()
 
 # Gives `target` the project's warnings.

@@ -14,13 +14,12 @@ namespace {
 constexpr std::uint64_t kDemotedDegree = 255;
 constexpr std::uint32_t kFirstLogRun = 2;
 
-/// The cells to allocate for a CSR of `size`. Allocators round up to four sizes per doubling; taking that
-/// slack as log also staggers the folds, since blocks get different shares of it.
-std::size_t capacity_for(std::size_t size) {
+/// The cells to allocate for a CSR of `size`. The log gets from a sixteenth to a fifth more, which differs
+/// between blocks so that they do not all fold in one batch.
+std::size_t capacity_for(std::size_t size, Vertex first) {
   constexpr std::size_t kLeastLog = 512;  // repays a fold's pass over the block's headers
-  const std::size_t least = size + size / 12 + kLeastLog;
-  const std::size_t step = std::bit_floor(least) / 4;
-  return divide_up(least, step) * step;
+  const std::size_t stagger = std::uint32_t{first / kBlockSize * 0x9e3779b1U} >> 28;
+  return size + size * (8 + stagger) / 128 + kLeastLog;
 }
 
 /// Copies in whole strides, which may overrun by less than `Run::kPadding`, to spare short runs a branch.
@@ -68,7 +67,12 @@ Weight Adjacency::total_weight(Vertex v) const {
 void Adjacency::grow(Vertex bound) {
   const std::size_t blocks = divide_up(bound, kBlockSize);
   if (blocks <= blocks_.size()) return;
-  blocks_.resize(blocks);
+  while (blocks_.size() < blocks) {
+    const std::size_t stripe = blocks_.size() * kBlockSize / kStripeSize;
+    const auto node = static_cast<unsigned>(stripe == 0 ? 0 : stripe % node_count());
+    while (heaps_.size() <= node) heaps_.emplace_back(static_cast<unsigned>(heaps_.size()));
+    blocks_.emplace_back(heaps_[node]);
+  }
   headers_.grow(blocks * kBlockSize);
 }
 
@@ -78,12 +82,6 @@ void Adjacency::keep_weights() {
     blocks_[i].weights.assign(blocks_[i].cells.size(), 1);
     for (Hub& one : blocks_[i].hubs) one.keep_weights();
   });
-}
-
-/// The free cells after the CSR run of `v`, which deletions or `reserve` left.
-std::uint32_t Adjacency::csr_room(Vertex v) const {
-  const std::uint32_t limit = (v + 1) % kBlockSize == 0 ? block_of(v).log_start : headers_[v + 1].csr;
-  return limit - headers_[v].csr - headers_[v].csr_size;
 }
 
 /// Lengthens the log run of `v` by one cell, and returns that cell.
@@ -109,12 +107,18 @@ std::uint32_t Adjacency::append_to_log(Vertex v) {
 }
 
 void Adjacency::insert(Vertex v, Vertex neighbour, Weight weight) {
-  Header& header = headers_[v];
-  if (header.size() == kMaxPlainDegree) [[unlikely]]
-    promote(v);
-  if (header.is_hub()) [[unlikely]]
+  Header header = headers_[v];  // a copy, since reading a word after writing half of it stalls
+  if (header.is_hub() || header.size() == kMaxPlainDegree) [[unlikely]] {
+    if (!header.is_hub()) promote(v);
     return hub(v).insert(neighbour, weight);
-  const std::uint32_t cell = csr_room(v) > 0 ? header.csr + header.csr_size++ : append_to_log(v);
+  }
+  std::uint32_t cell = header.csr + header.csr_size;
+  if (csr_room(v) > 0) {
+    ++header.csr_size;
+    std::memcpy(&headers_[v], &header, sizeof header);
+  } else {
+    cell = append_to_log(v);
+  }
   Block& home = blocks_[v / kBlockSize];
   home.cells[cell] = neighbour;
   if (weighted_) home.weights[cell] = weight;
@@ -186,8 +190,8 @@ void Adjacency::fold(Vertex first, std::span<const std::uint32_t> coming) {
   std::uint32_t total = 0;
   for (std::size_t i = 0; i < kBlockSize; ++i) total += cells_for(i);
 
-  const auto rewrite = [&]<class T>(std::vector<T>& values) {
-    std::vector<T> folded(capacity_for(total));
+  const auto rewrite = [&]<class T>(std::pmr::vector<T>& values) {
+    std::pmr::vector<T> folded(capacity_for(total, first), values.get_allocator());
     T* to = folded.data();
     for (std::size_t i = 0; i < kBlockSize && !values.empty(); ++i) {
       const Header header = headers[i];

@@ -89,6 +89,7 @@ class OwnedChanges {
           source.size(), owners_.size(), [&](std::size_t i) { return source.weights[i]; }, owner);
   }
 
+  const Owners& owners() const { return owners_; }
   std::size_t groups() const { return owners_.size(); }
   ChangeSpan all() { return {changes_.items(), weighted_ ? weights_.items() : std::span<Weight>()}; }
 

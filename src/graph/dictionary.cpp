@@ -1,7 +1,6 @@
 #include "freshet/graph/dictionary.hpp"
 
 #include "freshet/runtime/groups.hpp"
-#include "graph/hash.hpp"
 #include "graph/hashed_ids.hpp"
 #include "graph/id_pages.hpp"
 #include "graph/interning.hpp"
@@ -64,7 +63,7 @@ void Dictionary::forget(std::span<const Vertex> retired) {
 Vertex Dictionary::find(Id id) const {
   Vertex v = IdPages::pageable(id) ? pages_->vertex(id.word()) : kNoVertex;
   if (v != kNoVertex && alive_[v]) return v;
-  v = hashed_->size() == 0 ? kNoVertex : hashed_->find(id, hash_id(id));
+  v = hashed_->size() == 0 ? kNoVertex : hashed_->find(id);
   return v != kNoVertex && alive_[v] ? v : kNoVertex;
 }
 

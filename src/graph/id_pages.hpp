@@ -24,10 +24,19 @@ class IdPages {
 
   /// The number that belongs to the unsigned `id`, in use or not, or `kNoVertex` if its range has no page.
   Vertex vertex(std::uint64_t id) const {
-    const std::uint64_t range = id / kPageSize;
-    if (range >= page_end_.size() || page_end_[range] == 0) return kNoVertex;
-    return page_end_[range] - kPageSize + static_cast<Vertex>(id % kPageSize);
+    Vertex number = kNoVertex;
+    vertices({&id, 1}, &number);
+    return number;
   }
+  void vertices(std::span<const std::uint64_t> ids, Vertex* numbers) const {
+    const Vertex* page_end = page_end_.data();
+    const std::size_t ranges = page_end_.size();
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      const Vertex end = ids[i] / kPageSize < ranges ? page_end[ids[i] / kPageSize] : 0;
+      numbers[i] = end == 0 ? kNoVertex : end - kPageSize + static_cast<Vertex>(ids[i] % kPageSize);
+    }
+  }
+  bool empty() const { return open_pages_ == 0; }
   bool is_shared(Vertex v) const { return range_[v / kPageSize] == kShared; }
   /// The id of a number that is not shared.
   std::uint64_t id(Vertex v) const {

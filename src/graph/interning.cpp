@@ -1,6 +1,7 @@
 #include "graph/interning.hpp"
 
 #include <array>
+#include <numeric>
 
 #include "freshet/runtime/pipeline.hpp"
 #include "graph/hash.hpp"
@@ -37,18 +38,28 @@ void Dictionary::Interning::look_up(std::uint32_t task, bool targets, Buffer<Men
   const IdColumn& ids = targets ? slice.rows->targets : slice.rows->sources;
   const IdPages& pages = *dictionary_.pages_;
   const HashedIds& hashed = *dictionary_.hashed_;
-  const Bitmap& alive = dictionary_.alive_;
   Edge* edges = &edges_[slices_.start(task)];
   const auto end_of = targets ? &Edge::to : &Edge::from;
 
   std::array<std::uint16_t, TaskSlices::kMaxRows> rest;
+  std::array<Vertex, TaskSlices::kMaxRows> numbers;
   std::size_t rest_size = 0;
-  const std::uint64_t* words = ids.words.data() + slice.begin;
-  for (std::size_t row = 0, size = slice.size(); row < size; ++row) {
-    const Vertex v = pages.vertex(words[row]);
-    edges[row].*end_of = v;
-    rest[rest_size] = static_cast<std::uint16_t>(row);
-    rest_size += v != kNoVertex && ids.type(slice.begin + row) == IdType::kUnsigned && alive[v] ? 0 : 1;
+  if (pages.empty()) {
+    rest_size = slice.size();
+    std::iota(rest.begin(), rest.begin() + rest_size, 0);
+  } else {
+    // Two short loops keep more cache misses in flight than one long one.
+    const std::size_t size = slice.size();
+    pages.vertices({ids.words.data() + slice.begin, size}, numbers.data());
+    for (std::size_t row = 0; row < size && !ids.types.empty(); ++row) {
+      if (ids.types[slice.begin + row] != IdType::kUnsigned) numbers[row] = kNoVertex;
+    }
+    const Bitmap::View alive = dictionary_.alive_.view();
+    for (std::size_t row = 0; row < size; ++row) {
+      edges[row].*end_of = numbers[row];
+      if (numbers[row] == kNoVertex || !alive[numbers[row]])
+        rest[rest_size++] = static_cast<std::uint16_t>(row);
+    }
   }
 
   if (hashed.size() == 0) {
@@ -56,21 +67,12 @@ void Dictionary::Interning::look_up(std::uint32_t task, bool targets, Buffer<Men
     return;
   }
   // An id may be in the table although its range has a page by now.
-  std::array<std::uint64_t, TaskSlices::kMaxRows> hashes;
-  pipeline(
-      0, rest_size,
-      [&](std::size_t i) {
-        hashes[i] = hash_id(ids[slice.begin + rest[i]]);
-        hashed.prefetch_slot(hashes[i]);
-      },
-      [&](std::size_t i) {
-        if (ids.type(slice.begin + rest[i]) == IdType::kText) hashed.prefetch_text(hashes[i]);
-      },
-      [&](std::size_t i) {
-        const Vertex v = hashed.find(ids[slice.begin + rest[i]], hashes[i]);
-        edges[rest[i]].*end_of = v;
-        if (v == kNoVertex) unknown.push_back({task, rest[i], targets});
-      });
+  static_assert(TaskSlices::kMaxRows <= HashedIds::kMaxLookups);
+  hashed.find_all(ids, slice.begin, {rest.data(), rest_size}, numbers.data());
+  for (std::size_t i = 0; i < rest_size; ++i) {
+    edges[rest[i]].*end_of = numbers[i];
+    if (numbers[i] == kNoVertex) unknown.push_back({task, rest[i], targets});
+  }
 }
 
 void Dictionary::Interning::number_on_pages(Buffer<Vertex>& arrived) {
@@ -110,21 +112,28 @@ void Dictionary::Interning::number_on_pages(Buffer<Vertex>& arrived) {
 void Dictionary::Interning::number_by_hash(Buffer<Vertex>& arrived) {
   HashedIds& hashed = *dictionary_.hashed_;
   const std::size_t count = unknown_.size();
-  Buffer<std::uint64_t> hashes(count);
-  parallel_for(count, kHeavyGrain, [&](std::size_t i) { hashes[i] = hash_id(id(unknown_[i])); });
+  hashes_.resize(count);
+  parallel_for(count, kHeavyGrain, [&](std::size_t i) { hashes_[i] = hash_id(id(unknown_[i])); });
   by_shard_.assign(
       count, count > task_size(kHeavyGrain) ? HashedIds::kShards : 1,
-      [](std::size_t i) { return static_cast<std::uint32_t>(i); },
-      [&](std::size_t i) { return HashedIds::shard_of(hashes[i]); });
+      [&](std::size_t i) {
+        return Proposal{id(unknown_[i]), hashes_[i], static_cast<std::uint32_t>(i)};
+      },
+      [&](std::size_t i) { return HashedIds::shard_of(hashes_[i]); });
 
   hashed.expect();
   Buffer<std::uint32_t> first_mention(count);
   run_tasks(by_shard_.size(), [&](std::size_t shard) {
-    const std::span<const std::uint32_t> mine = by_shard_[shard];
+    const std::span<const Proposal> mine = by_shard_[shard];
     pipeline(
-        0, mine.size(), [&](std::size_t i) { hashed.prefetch_slot(hashes[mine[i]]); },
+        0, mine.size(),
         [&](std::size_t i) {
-          first_mention[mine[i]] = hashed.propose(id(unknown_[mine[i]]), hashes[mine[i]], mine[i]);
+          hashed.prefetch_bucket(mine[i].id.type(), mine[i].hash);
+          if (mine[i].id.is_text()) prefetch(mine[i].id.text().data());
+          prefetch(&first_mention[mine[i].mention]);
+        },
+        [&](std::size_t i) {
+          first_mention[mine[i].mention] = hashed.propose(mine[i].id, mine[i].hash, mine[i].mention);
         });
   });
   Buffer<std::uint32_t> distinct;
@@ -141,10 +150,13 @@ void Dictionary::Interning::number_by_hash(Buffer<Vertex>& arrived) {
   hashed.admit(distinct.size(), dictionary_.bound_);
   parallel_ranges(distinct.size(), kHeavyGrain, [&](std::size_t begin, std::size_t end) {
     pipeline(
-        begin, end, [&](std::size_t i) { hashed.prefetch_slot(hashes[distinct[i]]); },
+        begin, end,
+        [&](std::size_t i) {
+          hashed.prefetch_bucket(id(unknown_[distinct[i]]).type(), hashes_[distinct[i]]);
+        },
         [&](std::size_t i) {
           const Vertex v = arrived[before + i];
-          hashed.confirm(id(unknown_[distinct[i]]), hashes[distinct[i]], v);
+          hashed.confirm(id(unknown_[distinct[i]]), hashes_[distinct[i]], v);
           dictionary_.alive_.claim(v);
           vertex(unknown_[distinct[i]]) = v;
         });

@@ -25,6 +25,12 @@ class Dictionary::Interning {
     bool is_target;
   };
 
+  struct Proposal {
+    Id id;
+    std::uint64_t hash;
+    std::uint32_t mention;
+  };
+
   Id id(Mention mention) const;
   Vertex& vertex(Mention mention) const;
 
@@ -36,7 +42,8 @@ class Dictionary::Interning {
   TaskSlices slices_;
   std::span<Edge> edges_;
   Buffer<Mention> unknown_;
-  Groups<std::uint32_t> by_shard_;
+  Buffer<std::uint64_t> hashes_;
+  Groups<Proposal> by_shard_;
 };
 
 }  // namespace freshet

@@ -6,20 +6,21 @@
 #include <vector>
 
 #include "freshet/base/rows.hpp"
-#include "freshet/runtime/runtime.hpp"
+#include "freshet/runtime/parallel.hpp"
 
 namespace freshet {
 
 /// A batch's rows cut into slices that are the size of a task.
 class TaskSlices {
  public:
-  /// Small enough to share a batch of a few thousand rows, whose ids may all miss the cache.
-  static constexpr std::size_t kMaxRows = 2048;
+  static constexpr std::size_t kMaxRows = kHeavyGrain;
 
   void assign(std::span<const RowSlice> rows) {
     slices_.clear();
     starts_.assign(1, 0);
-    const std::size_t size = task_size(kMaxRows);
+    std::size_t total = 0;
+    for (const RowSlice& slice : rows) total += slice.size();
+    const std::size_t size = task_size(batch_grain(total));
     for (const RowSlice& slice : rows) {
       for (std::size_t begin = slice.begin; begin < slice.end; begin += size) {
         slices_.push_back({slice.rows, begin, std::min(slice.end, begin + size)});

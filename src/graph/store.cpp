@@ -1,5 +1,6 @@
 #include "graph/store.hpp"
 
+#include <array>
 #include <functional>
 #include <utility>
 
@@ -8,8 +9,7 @@
 namespace freshet {
 namespace {
 
-/// With a change for one vertex in this many, counting the insertions first pays for its pass over all
-/// blocks.
+/// With a change for one vertex in this many, counting them first pays for reading all of a block's headers.
 constexpr std::size_t kVerticesPerBulkChange = 4;
 /// No algorithm follows more changes than this, and a quarter of the graph, faster than it starts over.
 constexpr std::size_t kLeastWholesale = std::size_t{1} << 21;
@@ -39,35 +39,61 @@ bool Store::any_weight(FunctionRef<bool(Weight)> visit) const {
          });
 }
 
-void Store::reserve(Adjacency& side, OwnedChanges& changes) {
-  coming_.grow(divide_up(bound_, kBlockSize) * kBlockSize);
-  changes.run([&](std::size_t, ChangeSpan mine) {
-    for (const Change change : mine.changes)
-      coming_[change.from()] += change.is_void() || change.is_removal() ? 0 : 1;
-  });
-  for_vertex_ranges(bound_, [&](Vertex begin, Vertex end) {
-    for (Vertex first = begin; first < end; first += kBlockSize) {
-      const std::span<std::uint32_t, kBlockSize> coming(&coming_[first], kBlockSize);
-      side.reserve(first, coming);
-      std::fill(coming.begin(), coming.end(), 0);
-    }
-  });
+namespace {
+
+/// Sorts `mine` by block, and calls `body(changes)` for each block once it has room for them. A block is
+/// then counted, folded and filled while it is in the cache.
+template <class Body>
+void block_by_block(Adjacency& side, ChangeSpan mine, const Owners& owners, Vertex bound, const Body& body) {
+  const auto rank = [changes = mine.changes.data(), owners](std::size_t i) {
+    return owners.rank_in_group(changes[i].from());
+  };
+  const std::size_t ranks = owners.rank_in_group(bound) + 1;
+  Groups<Change> changes;
+  Groups<Weight> weights;
+  changes.assign(
+      mine.size(), ranks, [&](std::size_t i) { return mine.changes[i]; }, rank);
+  weights.assign(
+      mine.weights.size(), ranks, [&](std::size_t i) { return mine.weights[i]; }, rank);
+  std::copy(changes.items().begin(), changes.items().end(), mine.changes.begin());
+  std::copy(weights.items().begin(), weights.items().end(), mine.weights.begin());
+
+  for (std::size_t i = 0, done = 0; i < ranks; done += changes[i++].size()) {
+    if (changes[i].empty()) continue;
+    std::array<std::uint32_t, kBlockSize> coming{};
+    for (const Change change : changes[i])
+      coming[change.from() % kBlockSize] += change.is_void() || change.is_removal() ? 0 : 1;
+    side.reserve(changes[i][0].from() / kBlockSize * kBlockSize, coming);
+    body(mine.part(done, done + changes[i].size()));
+  }
 }
+
+}  // namespace
 
 /// Calls `body(changes, i, outcome)` for each change that is not void, with its edges in `side` prefetched.
 template <class Body>
 RowCounts Store::change_groups(Adjacency& side, OwnedChanges& changes, const Body& body) {
   const std::size_t count = changes.all().size();
-  if (count >= task_size(kHeavyGrain) && count >= bound_ / kVerticesPerBulkChange) reserve(side, changes);
+  const bool bulk = count >= task_size(kHeavyGrain) && count >= bound_ / kVerticesPerBulkChange;
   if (outcomes_.size() < changes.groups()) outcomes_.resize(changes.groups());
   changes.run([&](std::size_t group, ChangeSpan mine) {
     Outcome& outcome = outcomes_[group];
     outcome.counts = {};
     outcome.maybe_isolated.clear();
     outcome.visible.clear();
+    if (bulk) {
+      return block_by_block(side, mine, changes.owners(), bound_, [&](ChangeSpan block) {
+        for (std::size_t i = 0; i < block.size(); ++i) {
+          if (!block.changes[i].is_void()) body(block, i, outcome);
+        }
+      });
+    }
     pipeline(
         0, mine.size(), [&](std::size_t i) { side.prefetch_header(mine.changes[i].from()); },
-        [&](std::size_t i) { side.prefetch_edges(mine.changes[i].from()); },
+        [&](std::size_t i) {
+          const Vertex v = mine.changes[i].from();
+          mine.changes[i].is_removal() || &side == &copies_ ? side.prefetch_edges(v) : side.prefetch_room(v);
+        },
         [&](std::size_t i) {
           if (!mine.changes[i].is_void()) body(mine, i, outcome);
         });
@@ -224,7 +250,6 @@ void Store::finish(Delta& delta) {
     mirrored_ = {};
     visible_ = {};
     outcomes_.clear();
-    coming_.zero();
   }
 }
 

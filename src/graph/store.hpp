@@ -50,7 +50,6 @@ class Store {
 
   template <class Body>
   RowCounts change_groups(Adjacency& side, OwnedChanges& changes, const Body& body);
-  void reserve(Adjacency& side, OwnedChanges& changes);
   RowCounts change_side(Adjacency& side, OwnedChanges& changes);
   RowCounts change_copies();
   RowCounts change_visible(ChangeSpan span);
@@ -76,7 +75,6 @@ class Store {
   OwnedChanges mirrored_;
   ChangeList visible_;
   std::vector<Outcome> outcomes_;
-  PlacedArray<std::uint32_t> coming_;
   Buffer<Vertex> maybe_isolated_;
 };
 

@@ -3,36 +3,17 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
-#include <new>
 
-#include "runtime/placement.hpp"
+#include "runtime/pages.hpp"
 
 namespace freshet {
 namespace {
 
-constexpr std::size_t kPage = 4096;
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
 /// Smaller arrays get no huge page, which would take long to clear, and need no look at the topology.
 constexpr std::size_t kSmallBytes = std::size_t{1} << 19;
 /// Address space is nearly free, so an array reserves this many times its size.
 constexpr std::size_t kHeadroom = 16;
-
-std::size_t round_up(std::size_t bytes, std::size_t unit) { return divide_up(bytes, unit) * unit; }
-
-/// Address space that starts on a huge page.
-std::byte* reserve(std::size_t bytes) {
-  void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapped == MAP_FAILED) throw std::bad_alloc();
-  const auto address = reinterpret_cast<std::uintptr_t>(mapped);
-  const std::size_t lead = round_up(address, kHugePage) - address;
-  std::byte* start = static_cast<std::byte*>(mapped) + lead;
-  if (lead != 0) munmap(mapped, lead);
-  munmap(start + bytes, kHugePage - lead);
-  return start;
-}
 
 }  // namespace
 
@@ -50,7 +31,7 @@ void PlacedMemory::extend(std::size_t bytes) {
   if (usable > reserved_) {
     PlacedMemory larger(stripe_bytes_);
     larger.reserved_ = round_up(usable * kHeadroom, kHugePage);
-    larger.data_ = reserve(larger.reserved_);
+    larger.data_ = reserve_pages(larger.reserved_);
     larger.extend(bytes);
     // Pages of zeros are left out, so that what was untouched stays so.
     parallel_for(usable_ / kPage, kHugePage / kPage, [&](std::size_t page) {
@@ -62,8 +43,7 @@ void PlacedMemory::extend(std::size_t bytes) {
   }
   if (placed) {
     for (std::size_t stripe = usable_ / stripe_bytes_; stripe < usable / stripe_bytes_; ++stripe) {
-      madvise(data_ + stripe * stripe_bytes_, stripe_bytes_, MADV_HUGEPAGE);
-      place_stripe({data_ + stripe * stripe_bytes_, stripe_bytes_}, stripe);
+      place_pages({data_ + stripe * stripe_bytes_, stripe_bytes_}, stripe);
     }
   }
   usable_ = usable;

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "freshet/base/error.hpp"
-#include "runtime/placement.hpp"
 #include "runtime/plain_team.hpp"
 #include "runtime/topology.hpp"
 
@@ -23,11 +22,6 @@ constexpr std::size_t kTestTaskSize = 13;
 
 RuntimeOptions& options() {
   static RuntimeOptions value;
-  return value;
-}
-
-const Topology& topology() {
-  static const Topology value;
   return value;
 }
 
@@ -45,7 +39,7 @@ ThreadState& this_thread() {
 void pin(unsigned thread, unsigned threads) {
   const bool wanted = options().pin && options().numa != NumaPolicy::kOff;
   if (!wanted || this_thread().pinned_for == threads || omp_get_proc_bind() != omp_proc_bind_false) return;
-  topology().pin(thread, threads);
+  this_machine().pin(thread, threads);
   this_thread().pinned_for = threads;
 }
 
@@ -112,17 +106,19 @@ void configure_runtime(const RuntimeOptions& chosen) {
   options() = chosen;
 }
 
+const RuntimeOptions& runtime_options() { return options(); }
+
 unsigned thread_count() {
   if (options().threads != 0) return options().threads;
   // Under OMP_PROC_BIND the first thread is bound before we can see which cores the process had.
   static const bool set_by_user =
       std::getenv("OMP_NUM_THREADS") != nullptr ||  // NOLINT(concurrency-mt-unsafe)
       omp_get_proc_bind() != omp_proc_bind_false;
-  return set_by_user ? static_cast<unsigned>(omp_get_max_threads()) : topology().core_count();
+  return set_by_user ? static_cast<unsigned>(omp_get_max_threads()) : this_machine().core_count();
 }
 
 unsigned node_count() {
-  return options().numa == NumaPolicy::kLocal ? std::min(topology().node_count(), thread_count()) : 1;
+  return options().numa == NumaPolicy::kLocal ? std::min(this_machine().node_count(), thread_count()) : 1;
 }
 
 std::size_t task_size(std::size_t grain) {
@@ -140,7 +136,7 @@ void run_placed_tasks(std::size_t count, std::size_t stretch, FunctionRef<void(s
   }
   // Always the whole team: OpenMP runtimes end and start threads when its size changes.
   const unsigned threads = thread_count();
-  const Topology& machine = topology();
+  const Topology& machine = this_machine();
   TaskQueues queues(count, stretch, node_count());
   run_team(threads, [&](unsigned thread) {
     pin(thread, threads);
@@ -152,13 +148,7 @@ void run_placed_tasks(std::size_t count, std::size_t stretch, FunctionRef<void(s
 }
 
 void unpin_this_thread() {
-  if (options().pin) topology().unpin();
-}
-
-void place_stripe(std::span<std::byte> memory, std::size_t stripe) {
-  if (options().numa == NumaPolicy::kOff || topology().node_count() == 1) return;
-  if (options().numa == NumaPolicy::kInterleave) return topology().interleave(memory);
-  topology().bind(memory, static_cast<unsigned>(stripe % node_count()));
+  if (options().pin) this_machine().unpin();
 }
 
 }  // namespace freshet

@@ -62,4 +62,9 @@ void Topology::interleave(std::span<std::byte> memory) const {
                          HWLOC_MEMBIND_BYNODESET);
 }
 
+const Topology& this_machine() {
+  static const Topology topology;
+  return topology;
+}
+
 }  // namespace freshet

@@ -41,4 +41,7 @@ class Topology {
   std::vector<hwloc_obj_t> nodes_;
 };
 
+/// Examined on the first call.
+const Topology& this_machine();
+
 }  // namespace freshet

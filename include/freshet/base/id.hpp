@@ -22,10 +22,12 @@ class Id {
  public:
   static constexpr std::size_t kMaxTextBytes = (std::size_t{1} << 20) - 1;
 
+  Id() = default;
   // NOLINTBEGIN(google-explicit-constructor): ids are written as plain numbers and strings
   template <std::integral Integer>
   constexpr Id(Integer value)
       : word_(static_cast<std::uint64_t>(value)),
+        text_(nullptr),
         type_(std::is_signed_v<Integer> && static_cast<std::int64_t>(value) < 0 ? IdType::kNegative
                                                                                 : IdType::kUnsigned) {}
   Id(std::string_view spelling);
@@ -60,7 +62,7 @@ class Id {
   constexpr Id(IdType type, std::uint64_t word, const char* text) : word_(word), text_(text), type_(type) {}
 
   std::uint64_t word_;
-  const char* text_ = nullptr;
+  const char* text_;
   IdType type_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,6 +13,7 @@
 #include "freshet/graph/hub.hpp"
 #include "freshet/graph/run.hpp"
 #include "freshet/runtime/placed_array.hpp"
+#include "freshet/runtime/placed_heap.hpp"
 
 namespace freshet {
 
@@ -38,16 +41,18 @@ class Adjacency {
     std::uint32_t size() const { return csr_size + log_size; }
   };
 
-  struct Block {
+  struct alignas(64) Block {
+    explicit Block(PlacedHeap& heap) : cells(&heap), weights(&heap) {}
+
     /// Every cell holds a valid vertex number, in gaps too, so a kernel may read all of them in one go.
-    std::vector<Vertex> cells;
-    /// Beside `cells`, if weights are kept.
-    std::vector<Weight> weights;
+    std::pmr::vector<Vertex> cells;
     /// The CSR ends where the log starts. At least `Run::kPadding` cells follow the log's end.
     std::uint32_t log_start = 0;
     std::uint32_t log_end = 0;
     /// In the order of their vertices.
     std::vector<Hub> hubs;
+    /// Beside `cells`, if weights are kept.
+    std::pmr::vector<Weight> weights;
   };
 
   std::uint64_t degree(Vertex v) const {
@@ -91,14 +96,26 @@ class Adjacency {
   Weight total_weight(Vertex v) const;
 
   /// The two cache misses on the way to the edges of `v`. Ask for the first well before the second.
-  void prefetch_header(Vertex v) const { headers_.prefetch(v); }
+  void prefetch_header(Vertex v) const {
+    headers_.prefetch(v);
+    prefetch(&block_of(v));
+  }
   void prefetch_edges(Vertex v) const {
     const Header header = headers_[v];
     if (header.is_hub()) return;
     const Vertex* cells = blocks_[v / kBlockSize].cells.data();
     prefetch(cells + header.csr);
+    prefetch(cells + header.csr + header.csr_size / 2);
     prefetch(cells + header.csr + header.csr_size);
     if (header.log_size != 0) prefetch(cells + header.log + header.log_size);
+  }
+  /// In place of `prefetch_edges`, the one cell that `insert` will write.
+  void prefetch_room(Vertex v) const {
+    const Header header = headers_[v];
+    if (header.is_hub()) return;
+    const Block& home = block_of(v);
+    const std::uint32_t log = header.log == 0 ? home.log_end : header.log + header.log_size;
+    prefetch(home.cells.data() + (csr_room(v) > 0 ? header.csr + header.csr_size : log));
   }
 
   /// The layout itself, for vector kernels.
@@ -124,13 +141,19 @@ class Adjacency {
   }
   const Hub& hub(Vertex v) const;
   Hub& hub(Vertex v);
-  std::uint32_t csr_room(Vertex v) const;
+  /// The free cells after the CSR run of `v`, which deletions or `reserve` left.
+  std::uint32_t csr_room(Vertex v) const {
+    const std::uint32_t limit = (v + 1) % kBlockSize == 0 ? block_of(v).log_start : headers_[v + 1].csr;
+    return limit - headers_[v].csr - headers_[v].csr_size;
+  }
   std::uint32_t append_to_log(Vertex v);
   void promote(Vertex v);
   void demote(Vertex v);
   void fold(Vertex first, std::span<const std::uint32_t> coming);
 
   PlacedArray<Header> headers_;
+  /// One for each node.
+  std::deque<PlacedHeap> heaps_;
   std::vector<Block> blocks_;
   bool weighted_ = false;
 };

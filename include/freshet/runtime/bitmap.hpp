@@ -18,7 +18,16 @@ class Bitmap {
 
   void grow(Vertex bound) { words_.grow(divide_up(bound, kWordBits)); }
 
-  bool operator[](Vertex v) const { return (word(v) & bit(v)) != 0; }
+  /// Reads the bits until the bitmap grows. A tight loop can hold it in a register.
+  struct View {
+    const std::uint64_t* words;
+    bool operator[](Vertex v) const {
+      return (load_relaxed(words[v / kWordBits]) >> (v % kWordBits) & 1) != 0;
+    }
+  };
+  View view() const { return {words_.data()}; }
+
+  bool operator[](Vertex v) const { return view()[v]; }
   /// The bits of the 64 vertices around `v`.
   std::uint64_t word(Vertex v) const { return load_relaxed(words_[v / kWordBits]); }
 

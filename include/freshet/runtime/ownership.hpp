@@ -74,6 +74,9 @@ class Owners {
     return nodes_ == 1 ? within_node : (v / kStripeSize % nodes_) * per_node_ + within_node;
   }
 
+  /// Differs between the blocks of one group, and rises with `v`.
+  std::size_t rank_in_group(Vertex v) const { return v / kBlockSize >> std::countr_zero(per_node_); }
+
   /// Calls `body(group)` for each group, on its node.
   template <class Body>
   void run(const Body& body) const {

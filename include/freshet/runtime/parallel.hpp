@@ -19,6 +19,11 @@ inline constexpr std::size_t kLightGrain = 16384;
 /// The grain for loops that miss the cache on every item.
 inline constexpr std::size_t kHeavyGrain = 2048;
 
+/// The same for a loop over a batch of `count` items, where even a thousand are worth sharing.
+constexpr std::size_t batch_grain(std::size_t count) {
+  return std::clamp<std::size_t>(count / 64, kHeavyGrain / 8, kHeavyGrain);
+}
+
 constexpr std::size_t divide_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
 /// Calls `body(begin, end)` on ranges that together cover `[0, count)`.

@@ -31,6 +31,7 @@ struct RuntimeOptions {
 /// Sets the process's one team of threads. Call it while no loop runs. Threads start, and the machine is
 /// examined, only when a loop is large enough to need them.
 void configure_runtime(const RuntimeOptions& options);
+const RuntimeOptions& runtime_options();
 
 unsigned thread_count();
 

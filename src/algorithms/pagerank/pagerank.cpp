@@ -73,21 +73,22 @@ struct PageRank::State {
     system.grow();
     pusher.begin();
     system.teleport_total = static_cast<double>(graph.vertex_count());
+    if (system.seeded) plant_seeds();
     for_vertex_ranges(graph.vertex_bound(), [&](Vertex begin, Vertex end) {
       for (Vertex v = begin; v < end; ++v) {
         system.mass[v] = 0;
+        system.residual[v] = system.teleport(v);
         system.out_weight[v] = system.present_out_weight(v);
-        if (system.seeded) system.seed_weight[v] = 0;
       }
     });
-    if (system.seeded) plant_seeds();
-    system.totals = {};
-    refresh();
+    system.totals = {.residual = system.teleport_total, .residual_size = system.teleport_total};
+    everywhere = true;
     converge();
   }
 
   /// Scales the seeds that are present to a total of 1, which keeps the corrections within 32-bit range.
   void plant_seeds() {
+    system.seed_weight.zero();
     seed_unit = 0;
     for (const auto& [id, weight] : seeds) seed_unit += graph.ids().find(id) == kNoVertex ? 0 : weight;
     for (const auto& [id, weight] : seeds) {
@@ -98,15 +99,13 @@ struct PageRank::State {
 
   /// Computes the residuals from their definition.
   void refresh() {
-    const bool has_mass = system.totals.mass != 0;
     system.totals = sum_vertex_ranges(graph.vertex_bound(), [&](Vertex begin, Vertex end) {
       Totals totals;
       for (Vertex v = begin; v < end; ++v) {
         long double pulled = 0;  // a hub adds up millions of terms
-        if (has_mass)
-          graph.in().for_each_edge(v, [&](Vertex from, Weight weight) {
-            pulled += system.share(from) * (system.weighted ? weight : 1);
-          });
+        graph.in().for_each_edge(v, [&](Vertex from, Weight weight) {
+          pulled += system.share(from) * (system.weighted ? weight : 1);
+        });
         system.residual[v] =
             system.teleport(v) + system.damping * static_cast<double>(pulled) - system.mass[v];
         totals += {system.mass[v], system.residual[v], std::abs(system.residual[v])};
@@ -164,17 +163,17 @@ struct PageRank::State {
     converge();
   }
 
-  bool within_tolerance() const { return system.error_bound() <= options.tolerance * (1 - kRoundingShare); }
+  /// What rounding leaves of the tolerance.
+  double tolerance() const { return options.tolerance * (1 - kRoundingShare); }
 
   /// Pushes what the bound for each vertex requires, and then ever smaller residuals until the sum's holds.
   bool push(std::uint64_t allowance) {
     for (double threshold = vertex_limit(); pusher.push_above(threshold, allowance);
          threshold = pusher.largest_residual() / 4) {
-      if (within_tolerance()) return true;
+      if (system.error_bound() <= tolerance()) return true;
       // The rest of the error may lie on vertices that pushing from here never reaches.
       const std::size_t touched = pusher.touched().size();
-      const double excess =
-          (system.error_bound() - options.tolerance) * (1 - options.damping) * system.totals.mass;
+      const double excess = (system.error_bound() - tolerance()) * (1 - options.damping) * system.totals.mass;
       if (touched >= allowance ||
           2 * pusher.largest_residual() * static_cast<double>(touched) <= std::max(excess, rounding()))
         break;
@@ -189,22 +188,18 @@ struct PageRank::State {
                                     : options.direction == Direction::kPush
                                         ? std::numeric_limits<std::uint64_t>::max()
                                         : (graph.edge_count() + graph.vertex_bound()) / kEdgesPerPush;
-    Buffer<Vertex> pending;
     if (!everywhere && push(allowance)) return;
     everywhere = true;
     if (options.direction == Direction::kPush) {
-      collect_vertex_ranges(graph.vertex_bound(), pending, [&](Vertex begin, Vertex end, auto& found) {
-        graph.alive().for_each(begin, end, [&](Vertex v) { found.push_back(v); });
-      });
-      pusher.include(pending);
+      pusher.include(graph.ids().sorted());
       if (push(allowance)) return;
     }
-    for (double goal = options.tolerance;; goal = std::min(goal, system.error_bound() / 4)) {
-      pending.clear();
-      sweeper.reduce(goal, vertex_limit(), pending);
+    // A few vertices may still miss their own bound. If they have too many edges to push, sweep further.
+    for (double goal = tolerance();; goal = system.error_bound() / 4) {
+      sweeper.reduce(goal);
       pusher.begin();
-      pusher.include(pending);
-      if (within_tolerance() && push(allowance)) return;
+      pusher.include(sweeper.large_residuals(vertex_limit()));
+      if (push(allowance)) return;
     }
   }
 

@@ -7,7 +7,7 @@
 #include <array>
 #include <type_traits>
 
-#include "freshet/runtime/atomics.hpp"
+#include "algorithms/pagerank/gather.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "algorithms/pagerank/sweep_kernel.cpp"
@@ -20,49 +20,40 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Vertex kTile = Bitmap::kWordBits;
 using TileValues = std::array<double, kTile>;
+using Doubles = hn::CappedTag<double, 8>;
 
-/// Writes the share that each of `count` cells stands for to `out`, and up to `Run::kPadding` more.
-template <class Share>
-HWY_INLINE void gather(const Share* shares, const Vertex* cells, const Weight* weights, std::size_t count,
-                       Share* HWY_RESTRICT out) {
-#ifdef HWGATHER
-  if constexpr (std::is_same_v<Share, float>) {
-    const hn::CappedTag<float, Run::kPadding> tag;
-    const hn::RebindToSigned<decltype(tag)> index;
-    for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
-      hn::StoreU(
-          hn::GatherIndex(tag, shares, hn::LoadU(index, reinterpret_cast<const std::int32_t*>(cells + i))),
-          tag, out + i);
-    }
-    return;
-  }
-#endif
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < count; ++i) {
-    out[i] = load_relaxed(shares[cells[i]]);
-    if constexpr (std::is_same_v<Share, double>) out[i] *= weights[i];
-  }
-}
-
-template <class Tag, class Share>
-HWY_INLINE hn::Vec<Tag> load_as(Tag tag, const Share* values) {
-  if constexpr (std::is_same_v<hn::TFromD<Tag>, Share>) {
+template <class Tag, class Value>
+HWY_INLINE hn::Vec<Tag> load_as(Tag tag, const Value* values) {
+  if constexpr (std::is_same_v<hn::TFromD<Tag>, Value>) {
     return hn::LoadU(tag, values);
   } else {
-    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<Share, Tag>(), values));
+    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<Value, Tag>(), values));
   }
 }
 
-/// Adds `size` values to the lanes of `sum`, in strides of `kStride` whose surplus is masked off.
-template <std::size_t kStride, class Tag, class Share>
-HWY_INLINE hn::Vec<Tag> add_run(Tag tag, hn::Vec<Tag> sum, const Share* values, std::size_t size) {
-  using Sum = hn::TFromD<Tag>;
-  const std::size_t stride = HWY_MAX(kStride, hn::Lanes(tag));
+template <class Value>
+HWY_INLINE void store_as(hn::Vec<Doubles> values, Value* out) {
+  if constexpr (std::is_same_v<Value, double>) {
+    hn::StoreU(values, Doubles(), out);
+  } else {
+    hn::StoreU(hn::DemoteTo(hn::Rebind<Value, Doubles>(), values), hn::Rebind<Value, Doubles>(), out);
+  }
+}
+
+template <class Vector>
+HWY_INLINE double sum_of(Vector lanes) {
+  return hn::GetLane(hn::SumOfLanes(hn::DFromV<Vector>(), lanes));
+}
+
+/// Adds `size` values to the lanes of `sum`, in strides of `Stride` whose surplus is masked off.
+template <std::size_t Stride, class Tag, class Value>
+HWY_INLINE hn::Vec<Tag> add_run(Tag tag, hn::Vec<Tag> sum, const Value* values, std::size_t size) {
+  const std::size_t stride = divide_up(Stride, hn::Lanes(tag)) * hn::Lanes(tag);
   for (; size > stride; size -= stride, values += stride) {
     for (std::size_t i = 0; i < stride; i += hn::Lanes(tag)) sum = hn::Add(sum, load_as(tag, values + i));
   }
   const hn::RebindToSigned<Tag> index;
-  const auto limit = hn::Set(index, static_cast<hwy::MakeSigned<Sum>>(size));
+  const auto limit = hn::Set(index, static_cast<hn::TFromD<decltype(index)>>(size));
   for (std::size_t i = 0; i < stride; i += hn::Lanes(tag)) {
     const auto inside = hn::RebindMask(tag, hn::Lt(hn::Iota(index, i), limit));
     sum = hn::Add(sum, hn::IfThenElseZero(inside, load_as(tag, values + i)));
@@ -74,26 +65,30 @@ HWY_INLINE hn::Vec<Tag> add_run(Tag tag, hn::Vec<Tag> sum, const Share* values, 
 template <class Share, class Sum>
 class Puller {
  public:
-  Puller(const Adjacency& in, const Share* shares) : in_(in), shares_(shares) {}
+  explicit Puller(const Pass<Share>& pass)
+      : in_(pass.system.graph.in()), csr_(pass.shares, pass.system.weighted), log_(csr_) {}
 
   /// Tiles come in order, beginning with the first of a block.
   void pull(Vertex first, TileValues& sums) {
     const Adjacency::Block& block = in_.block_of(first);
     const Adjacency::Header* headers = in_.headers() + first;
+    const std::uint32_t log_start = block.log_start;
     if (first % kBlockSize == 0) {
-      fetch(block, block.log_start, block.log_end, log_);
+      log_.gather(block, log_start, block.log_end);
       next_hub_ = 0;
     }
     const std::uint32_t start = headers[0].csr;
-    fetch(block, start, headers[kTile - 1].csr + headers[kTile - 1].csr_size, csr_);
-    const bool logged = block.log_end > block.log_start;
+    csr_.gather(block, start, headers[kTile - 1].csr + headers[kTile - 1].csr_size);
+    const auto* csr = csr_.values();
+    const auto* log = log_.values();
+    const bool logged = block.log_end > log_start;
     for (Vertex i = 0; i < kTile; ++i) {
       const Adjacency::Header header = headers[i];
-      auto sum = add_run<kCsrStride>(Tag(), hn::Zero(Tag()), &csr_[header.csr - start], header.csr_size);
+      auto sum = add_run<kCsrStride>(Tag(), hn::Zero(Tag()), csr + (header.csr - start), header.csr_size);
       if (logged)
-        sum = add_run<1>(Tag(), sum, &log_[header.log_size == 0 ? 0 : header.log - block.log_start],
-                         header.log_size);
-      sums[i] = hn::GetLane(hn::SumOfLanes(Tag(), sum));
+        sum = add_run<kLogStride>(Tag(), sum, log + (header.log - log_start) * (header.log_size != 0),
+                                  header.log_size);
+      sums[i] = sum_of(sum);
     }
     for (; next_hub_ < block.hubs.size() && block.hubs[next_hub_].vertex() < first + kTile; ++next_hub_) {
       sums[block.hubs[next_hub_].vertex() - first] = pull_hub(block.hubs[next_hub_]);
@@ -102,123 +97,148 @@ class Puller {
 
  private:
   using Tag = hn::CappedTag<Sum, Run::kPadding>;
-  /// Most vertices have fewer in-edges than this, so that the loop over a run seldom repeats.
+  /// Most runs are no longer than these, so that the loop over one seldom repeats.
   static constexpr std::size_t kCsrStride = 24;
-
-  void fetch(const Vertex* cells, const Weight* weights, std::size_t count, Buffer<Share>& out) const {
-    if (out.size() < count + kCsrStride) out.resize(2 * (count + kCsrStride), 0);
-    gather(shares_, cells, weights, count, out.data());
-  }
-  void fetch(const Adjacency::Block& block, std::uint32_t begin, std::uint32_t end,
-             Buffer<Share>& out) const {
-    fetch(block.cells.data() + begin, std::is_same_v<Share, double> ? block.weights.data() + begin : nullptr,
-          end - begin, out);
-  }
+  static constexpr std::size_t kLogStride = 4;
 
   double pull_hub(const Hub& hub) {
     double total = 0;
     for (std::size_t i = 0; i < hub.run_count(); ++i) {
-      const Run run = hub.run(i);
-      fetch(run.neighbours.data(), run.weights, run.size(), csr_);
-      total += hn::GetLane(
-          hn::SumOfLanes(Tag(), add_run<kCsrStride>(Tag(), hn::Zero(Tag()), csr_.data(), run.size())));
+      csr_.gather(hub.run(i), hub.run(i).size());
+      total += sum_of(add_run<kCsrStride>(Tag(), hn::Zero(Tag()), csr_.values(), hub.run(i).size()));
     }
     return total;
   }
 
   const Adjacency& in_;
-  const Share* shares_;
-  Buffer<Share> csr_;
-  Buffer<Share> log_;
+  Gatherer<Share> csr_;
+  Gatherer<Share> log_;
   std::size_t next_hub_ = 0;
 };
 
-template <class Tag, class Share>
-HWY_INLINE void store_as(hn::Vec<Tag> values, Tag tag, Share* out) {
-  if constexpr (std::is_same_v<hn::TFromD<Tag>, Share>) {
-    hn::StoreU(values, tag, out);
-  } else {
-    hn::StoreU(hn::DemoteTo(hn::Rebind<Share, Tag>(), values), hn::Rebind<Share, Tag>(), out);
-  }
-}
+/// What the equations say of a vector of vertices.
+struct Lanes {
+  Vertex v;
+  /// The out-weight, or 1 where that is 0.
+  hn::Vec<Doubles> divisor;
+  hn::Mask<Doubles> dangles;
+  /// The correction as it is stored, and as the in-neighbours' corrections would have it.
+  hn::Vec<Doubles> correction;
+  hn::Vec<Doubles> wanted;
+};
 
-template <class Share, typename Pass<Share>::Kind kKind>
-PassTotals run_kind(const Pass<Share>& pass, Vertex begin, Vertex end) {
-  using Kind = typename Pass<Share>::Kind;
-  System& system = pass.system;
-  const hn::CappedTag<double, 8> tag;
-  const auto zero = hn::Zero(tag);
+/// Calls `visit(lanes, shares)` for all vertices of a range, and then `done(first, shares)` for each tile.
+/// Without `pulls`, the in-neighbours' corrections count as zero.
+template <class Sum, class Share, class Visit, class Done>
+HWY_INLINE void for_lanes(const Pass<Share>& pass, Vertex begin, Vertex end, bool pulls, const Visit& visit,
+                          const Done& done) {
+  const System& system = pass.system;
+  const Doubles tag;
   const auto one = hn::Set(tag, 1);
   const auto damping = hn::Set(tag, system.damping);
   const auto shift = hn::Set(tag, pass.teleport_shift);
-  const auto rescale = hn::Set(tag, 1 / (1 + pass.teleport_shift));
-  auto total = zero, size = zero, dangling = zero, step_size = zero, step_square = zero,
-       step_overlap = zero;  // NOLINT(readability-isolate-declaration)
-
-  Puller<Share, std::conditional_t<kKind == Kind::kCommit, double, Share>> puller(system.graph.in(),
-                                                                                  pass.shares);
+  const double* seed_weight = system.seeded ? system.seed_weight.data() : nullptr;
+  const double* out_weight = system.out_weight.data();
+  const double* residual = system.residual.data();
+  Puller<Share, Sum> puller(pass);
   TileValues pulled{};
-  std::array<Share, kTile> shares;
+  std::array<Widened<Share>, kTile> shares;
   for (Vertex first = begin; first < end; first += kTile) {
-    if constexpr (kKind == Kind::kSweep || kKind == Kind::kCommit) puller.pull(first, pulled);
+    if (pulls) puller.pull(first, pulled);
+    for (Vertex i = 0; i < kTile; ++i) shares[i] = widen(pass.shares[std::size_t{first} + i]);
     const std::uint64_t alive = system.graph.alive().word(first);
     for (Vertex i = 0; i < kTile; i += hn::Lanes(tag)) {
       const Vertex v = first + i;
       const std::array<std::uint8_t, 8> alive_bits{static_cast<std::uint8_t>(alive >> i)};
-      const auto teleport = system.seeded ? hn::LoadU(tag, &system.seed_weight[v])
-                                          : hn::IfThenElseZero(hn::LoadMaskBits(tag, alive_bits.data()), one);
-      const auto out_weight = hn::LoadU(tag, &system.out_weight[v]);
-      const auto dangles = hn::Eq(out_weight, zero);
-      const auto divisor = hn::IfThenElse(dangles, one, out_weight);
-      const auto before = kKind == Kind::kStart ? zero : hn::Mul(load_as(tag, pass.shares + v), divisor);
-      const auto after = kKind == Kind::kExtrapolate
-                             ? hn::MulAdd(hn::Set(tag, pass.stride), load_as(tag, pass.steps + v), before)
-                             : hn::MulAdd(damping, hn::LoadU(tag, &pulled[i]),
-                                          hn::MulAdd(shift, teleport, hn::LoadU(tag, &system.residual[v])));
-      const auto step = hn::Sub(after, before);
-      if constexpr (kKind == Kind::kCommit) {
-        hn::StoreU(hn::Mul(hn::Add(hn::LoadU(tag, &system.mass[v]), before), rescale), tag, &system.mass[v]);
-        hn::StoreU(hn::Mul(step, rescale), tag, &system.residual[v]);
-        continue;
-      }
-      total = hn::Add(total, after);
-      size = hn::Add(size, hn::Abs(after));
-      dangling = hn::Add(dangling, hn::IfThenElseZero(dangles, after));
-      step_size = hn::Add(step_size, hn::Abs(step));
-      step_square = hn::MulAdd(step, step, step_square);
-      step_overlap = hn::MulAdd(step, load_as(tag, pass.steps + v), step_overlap);
-      store_as(step, tag, pass.steps + v);
-      store_as(hn::Div(after, divisor), tag, &shares[i]);
+      const auto teleport = seed_weight != nullptr
+                                ? hn::LoadU(tag, seed_weight + v)
+                                : hn::IfThenElseZero(hn::LoadMaskBits(tag, alive_bits.data()), one);
+      const auto dangles = hn::Eq(hn::LoadU(tag, out_weight + v), hn::Zero(tag));
+      const auto divisor = hn::IfThenElse(dangles, one, hn::LoadU(tag, out_weight + v));
+      const auto own = hn::MulAdd(shift, teleport, hn::LoadU(tag, residual + v));
+      visit(Lanes{v, divisor, dangles, hn::Mul(load_as(tag, &shares[i]), divisor),
+                  hn::MulAdd(damping, hn::LoadU(tag, &pulled[i]), own)},
+            &shares[i]);
     }
-    // Other threads gather these meanwhile. Either value will do for them.
-    if constexpr (kKind != Kind::kCommit) {
-#pragma GCC unroll 8
-      for (Vertex i = 0; i < kTile; ++i) store_relaxed(pass.shares[first + i], shares[i]);
-    }
+    done(first, shares);
   }
-  const auto sum = [&](hn::Vec<decltype(tag)> lanes)
-                       HWY_ATTR { return hn::GetLane(hn::SumOfLanes(tag, lanes)); };
-  return {sum(total), sum(size), sum(dangling), sum(step_size), sum(step_square), sum(step_overlap)};
 }
 
 template <class Share>
-PassTotals run_any(const Pass<Share>& pass, Vertex begin, Vertex end) {
+PassTotals improve(const Pass<Share>& pass, Vertex begin, Vertex end) {
   using Kind = typename Pass<Share>::Kind;
-  switch (pass.kind) {
-    case Kind::kStart:
-      return run_kind<Share, Kind::kStart>(pass, begin, end);
-    case Kind::kSweep:
-      return run_kind<Share, Kind::kSweep>(pass, begin, end);
-    case Kind::kExtrapolate:
-      return run_kind<Share, Kind::kExtrapolate>(pass, begin, end);
-    default:
-      return run_kind<Share, Kind::kCommit>(pass, begin, end);
-  }
+  const Doubles tag;
+  const Kind kind = pass.kind;
+  const auto stride = hn::Set(tag, pass.stride);
+  float* steps = pass.steps;
+  auto total = hn::Zero(tag);
+  auto size = total;
+  auto dangling = total;
+  auto step_size = total;
+  auto step_square = total;
+  auto step_overlap = total;
+  const auto update = [&](const Lanes& lanes, Widened<Share>* shares) HWY_ATTR {
+    const auto last_step = load_as(tag, steps + lanes.v);
+    const auto after =
+        kind == Kind::kExtrapolate ? hn::MulAdd(stride, last_step, lanes.correction) : lanes.wanted;
+    const auto step = kind == Kind::kStart ? after : hn::Sub(after, lanes.correction);
+    total = hn::Add(total, after);
+    size = hn::Add(size, hn::Abs(after));
+    dangling = hn::Add(dangling, hn::IfThenElseZero(lanes.dangles, after));
+    step_size = hn::Add(step_size, hn::Abs(step));
+    step_square = hn::MulAdd(step, step, step_square);
+    step_overlap = hn::MulAdd(step, last_step, step_overlap);
+    store_as(step, steps + lanes.v);
+    store_as(hn::Div(after, lanes.divisor), shares);
+  };
+  // Other threads gather these meanwhile. Either value will do for them.
+  const auto publish = [stored = pass.shares](Vertex first, const auto& shares) HWY_ATTR {
+    std::array<Share, kTile> narrowed;
+    for (Vertex i = 0; i < kTile; ++i) narrowed[i] = narrow(shares[i]);
+#pragma GCC unroll 8
+    for (Vertex i = 0; i < kTile; ++i) store_relaxed(stored[std::size_t{first} + i], narrowed[i]);
+  };
+  for_lanes<Widened<Share>>(pass, begin, end, kind == Kind::kSweep, update, publish);
+  return {sum_of(total),     sum_of(size),        sum_of(dangling),
+          sum_of(step_size), sum_of(step_square), sum_of(step_overlap)};
 }
 
-PassTotals run_plain(const Pass<float>& pass, Vertex begin, Vertex end) { return run_any(pass, begin, end); }
-PassTotals run_weighted(const Pass<double>& pass, Vertex begin, Vertex end) {
-  return run_any(pass, begin, end);
+template <class Share>
+CommitTotals commit(const Pass<Share>& pass, Vertex begin, Vertex end) {
+  const Doubles tag;
+  const auto rescale = hn::Set(tag, 1 / (1 + pass.teleport_shift));
+  double* masses = pass.system.mass.data();
+  double* residuals = pass.system.residual.data();
+  auto mass_total = hn::Zero(tag);
+  auto total = mass_total;
+  auto size = mass_total;
+  auto largest = mass_total;
+  const auto update = [&](const Lanes& lanes, Widened<Share>* /*shares*/) HWY_ATTR {
+    const auto mass = hn::Mul(hn::Add(hn::LoadU(tag, masses + lanes.v), lanes.correction), rescale);
+    const auto residual = hn::Mul(hn::Sub(lanes.wanted, lanes.correction), rescale);
+    hn::StoreU(mass, tag, masses + lanes.v);
+    hn::StoreU(residual, tag, residuals + lanes.v);
+    mass_total = hn::Add(mass_total, mass);
+    total = hn::Add(total, residual);
+    size = hn::Add(size, hn::Abs(residual));
+    largest = hn::Max(largest, hn::Abs(residual));
+  };
+  for_lanes<double>(pass, begin, end, true, update, [](Vertex, const auto&) {});
+  return {{sum_of(mass_total), sum_of(total), sum_of(size)}, hn::GetLane(hn::MaxOfLanes(tag, largest))};
+}
+
+// Highway dispatches to plain functions only.
+PassTotals improve_rough(const Pass<RoughShare>& pass, Vertex begin, Vertex end) {
+  return improve(pass, begin, end);
+}
+PassTotals improve_exact(const Pass<double>& pass, Vertex begin, Vertex end) {
+  return improve(pass, begin, end);
+}
+CommitTotals commit_rough(const Pass<RoughShare>& pass, Vertex begin, Vertex end) {
+  return commit(pass, begin, end);
+}
+CommitTotals commit_exact(const Pass<double>& pass, Vertex begin, Vertex end) {
+  return commit(pass, begin, end);
 }
 
 }  // namespace freshet::pagerank::HWY_NAMESPACE
@@ -227,14 +247,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace freshet::pagerank {
 
-HWY_EXPORT(run_plain);
-HWY_EXPORT(run_weighted);
+HWY_EXPORT(improve_rough);
+HWY_EXPORT(improve_exact);
+HWY_EXPORT(commit_rough);
+HWY_EXPORT(commit_exact);
 
-PassTotals run_pass(const Pass<float>& pass, Vertex begin, Vertex end) {
-  return HWY_DYNAMIC_DISPATCH(run_plain)(pass, begin, end);
+PassTotals run_pass(const Pass<RoughShare>& pass, Vertex begin, Vertex end) {
+  return HWY_DYNAMIC_DISPATCH(improve_rough)(pass, begin, end);
 }
 PassTotals run_pass(const Pass<double>& pass, Vertex begin, Vertex end) {
-  return HWY_DYNAMIC_DISPATCH(run_weighted)(pass, begin, end);
+  return HWY_DYNAMIC_DISPATCH(improve_exact)(pass, begin, end);
+}
+CommitTotals run_commit(const Pass<RoughShare>& pass, Vertex begin, Vertex end) {
+  return HWY_DYNAMIC_DISPATCH(commit_rough)(pass, begin, end);
+}
+CommitTotals run_commit(const Pass<double>& pass, Vertex begin, Vertex end) {
+  return HWY_DYNAMIC_DISPATCH(commit_exact)(pass, begin, end);
 }
 
 }  // namespace freshet::pagerank

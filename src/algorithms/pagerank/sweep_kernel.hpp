@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "algorithms/pagerank/system.hpp"
 
@@ -30,11 +32,28 @@ struct PassTotals {
   }
 };
 
-/// One pass over a range of vertices. The unknown is a correction to the mass, which is stored divided by
-/// the out-weight (1 for a dangling vertex), so that a pull only has to add up.
+/// The upper half of a `float`. A sweep's time goes into reading shares at random, so their size decides it.
+enum class RoughShare : std::uint16_t {};
+
+inline float widen(RoughShare share) { return std::bit_cast<float>(static_cast<std::uint32_t>(share) << 16); }
+inline double widen(double share) { return share; }
+inline RoughShare narrow(float share) {
+  return static_cast<RoughShare>((std::bit_cast<std::uint32_t>(share) + 0x8000) >> 16);
+}
+inline double narrow(double share) { return share; }
+
+template <class Share>
+using Widened = decltype(widen(Share()));
+
+/// The usual relative error of `narrow`.
+template <class Share>
+inline constexpr double kRounding = std::is_same_v<Share, RoughShare> ? 1.4e-3 : 1e-15;
+
+/// One pass over a range of vertices. The unknown is a correction to the mass, which is stored as a share:
+/// divided by the out-weight (1 for a dangling vertex), so that a pull only has to add up.
 ///
-/// `Share` is `float` without weights, which halves the memory that a sweep reads at random. That rounds
-/// the correction but not the result, since `commit` works out its effect in 64 bits.
+/// A `RoughShare` rounds the correction but not the result: `run_commit` works out its effect in 64 bits, and
+/// the next correction takes care of the rest. Weights range too widely for it, and use `double`.
 template <class Share>
 struct Pass {
   enum class Kind : std::uint8_t {
@@ -44,8 +63,6 @@ struct Pass {
     kSweep,
     /// Goes `stride` times the last step further.
     kExtrapolate,
-    /// Adds the correction to the mass, updates the residual, and divides both by `1 + teleport_shift`.
-    kCommit,
   };
 
   System& system;
@@ -57,8 +74,17 @@ struct Pass {
   double stride = 0;
 };
 
-/// `begin` starts a block.
-PassTotals run_pass(const Pass<float>& pass, Vertex begin, Vertex end);
+struct CommitTotals {
+  Totals totals;
+  double largest_residual;
+};
+
+/// In all of these, `begin` starts a block.
+PassTotals run_pass(const Pass<RoughShare>& pass, Vertex begin, Vertex end);
 PassTotals run_pass(const Pass<double>& pass, Vertex begin, Vertex end);
+
+/// Adds the correction to the mass, updates the residual, and divides both by `1 + teleport_shift`.
+CommitTotals run_commit(const Pass<RoughShare>& pass, Vertex begin, Vertex end);
+CommitTotals run_commit(const Pass<double>& pass, Vertex begin, Vertex end);
 
 }  // namespace freshet::pagerank

@@ -2,106 +2,114 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <limits>
-#include <vector>
-#include "freshet/base/stopwatch.hpp"
+#include <utility>
 
 namespace freshet::pagerank {
 namespace {
 
-double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
-
-/// The steps are known only for the past, so the forecast of the residual keeps this margin.
+/// The residual after a sweep is only forecast, so sweeps aim this much lower.
 constexpr double kForecastMargin = 0.9;
+/// Steps no larger than this many roundings of the correction are mostly noise.
+constexpr double kNoiseSteps = 4;
+/// Steps that are this parallel and shrink this slowly are a geometric series, whose rest can be taken at
+/// once.
+constexpr double kLeastCosine = 0.85;
+constexpr double kLeastRatio = 0.5;
 
 }  // namespace
 
-void Sweeper::reduce(double goal, double threshold, Buffer<Vertex>& large) {
-  if (system_.weighted) return reduce(weighted_shares_, goal, threshold, large);
-  reduce(plain_shares_, goal, threshold, large);
+void Sweeper::reduce(double goal) {
+  // Rounding and acceleration nearly always pay. Plain exact sweeps, which cannot fail, are the fallback.
+  bool accelerated = true;
+  do {
+    const double before = system_.error_bound();
+    if (accelerated && !system_.weighted) {
+      correct(rough_shares_, goal, true);
+    } else {
+      correct(exact_shares_, goal, accelerated);
+    }
+    accelerated = accelerated && system_.error_bound() < before * (1 + system_.damping) / 2;
+  } while (system_.error_bound() > goal);
 }
 
 template <class Share>
-void Sweeper::iterate(Pass<Share>& pass, double goal) {
+void Sweeper::correct(PlacedArray<Share>& shares, double goal, bool accelerated) {
+  shares.grow(system_.graph.vertex_bound());
+  steps_.grow(system_.graph.vertex_bound());
+  Pass<Share> pass{system_, shares.data(), steps_.data()};
+  const double before = system_.totals.residual_size;
+  const bool swept = sweep(pass, goal, accelerated);
+  commit(pass);
+  if (!swept && before > 0) first_rate_ = std::min(system_.totals.residual_size / before, 1.0);
+}
+
+/// Improves the correction until the goal is in sight or progress ends. Says whether that took any sweep.
+template <class Share>
+bool Sweeper::sweep(Pass<Share>& pass, double goal, bool accelerated) {
   using Kind = typename Pass<Share>::Kind;
   const double damping = system_.damping;
-  bool balancing = true;
   const auto run = [&](Kind kind) {
     pass.kind = kind;
-    Stopwatch w;
     const PassTotals totals = sum_vertex_ranges(
         system_.graph.vertex_bound(), [&](Vertex begin, Vertex end) { return run_pass(pass, begin, end); });
-    // The slowest error is in the total mass. Scaling the teleport so that the residuals sum to zero removes
-    // it.
+    // The slowest error is in the total mass. A teleport that makes the residuals sum to zero removes it.
     const double kept = (1 - damping) * totals.correction + damping * totals.dangling_correction;
     const double shift = (kept - system_.totals.residual) / system_.teleport_total;
-    if (balancing && shift > -1) pass.teleport_shift = shift;
-    if (knob("TRACE", 0))
-      fprintf(stderr, "  pass %d %.1f ms step %.3g (%.3g) shift %.3g\n", int(kind), w.elapsed_ms(),
-              totals.step_size,
-              totals.step_size / ((1 - damping) * (system_.totals.mass + totals.correction)), shift);
+    if (accelerated && shift > -1) pass.teleport_shift = shift;
     return totals;
   };
 
   PassTotals last = run(Kind::kStart);
   double rate = first_rate_;
-  for (unsigned sweep = 0, since_jump = 0;; ++sweep) {
+  // Sweeps since the start or the last extrapolation. The first step after either says little about the rate.
+  for (unsigned sweeps = 0, steady = 0;; ++sweeps) {
     const double allowed = kForecastMargin * goal * (1 - damping) * (system_.totals.mass + last.correction);
-    const double noise = 4 * std::numeric_limits<Share>::epsilon() * last.correction_size;
-    if (last.step_size * rate <= std::max(allowed, noise)) return;
+    const double enough = std::max(allowed, kNoiseSteps * kRounding<Share> * last.correction_size);
+    if (last.step_size * rate <= enough) return sweeps > 0;
+
     const PassTotals next = run(Kind::kSweep);
     rate = next.step_size / last.step_size;
-    if (sweep == 0) first_rate_ = std::min(rate, 1.0);
     const double cosine = next.step_overlap / std::sqrt(next.step_square * last.step_square);
-    const double ratio = next.step_overlap / last.step_square;
-    if (knob("TRACE", 0)) fprintf(stderr, "     rate %.3f cos %.3f ratio %.3f\n", rate, cosine, ratio);
+    const double ratio = std::min(next.step_square / next.step_overlap, damping);
     last = next;
-    if (++since_jump < 2) {
+    if (sweeps == 0) first_rate_ = std::min(rate, 1.0);
+    if (++steady < 2) {
       rate = std::min(rate, damping);
-      continue;
-    }
-    if (sweep > 3 && rate > (1 + damping) / 2) {
-      if (!std::exchange(balancing, false) && rate >= 1) return;
-    }
-    if (balancing && cosine > knob("COS", 0.9) && ratio > knob("RATIO", 0.5) && ratio < 1 &&
-        next.step_size * rate > allowed) {
-      pass.stride = std::min(ratio, damping) / (1 - std::min(ratio, damping));
+    } else if (sweeps > 3 && rate > (accelerated ? (1 + damping) / 2 : 1)) {
+      return true;
+    } else if (accelerated && cosine > kLeastCosine && ratio > kLeastRatio &&
+               last.step_size * rate > enough) {
+      pass.stride = ratio / (1 - ratio);
       last.correction = run(Kind::kExtrapolate).correction;
-      since_jump = 0;
+      steady = 0;
       rate = 1;
     }
   }
 }
 
 template <class Share>
-void Sweeper::reduce(PlacedArray<Share>& shares, double goal, double threshold, Buffer<Vertex>& large) {
+void Sweeper::commit(const Pass<Share>& pass) {
   const Vertex bound = system_.graph.vertex_bound();
-  shares.grow(bound);
-  steps_.grow(bound);
-  Pass<Share> pass{system_, shares.data(), steps_.data()};
-  iterate(pass, goal);
-
-  const bool swept = pass.kind != Pass<Share>::Kind::kStart;
-  pass.kind = Pass<Share>::Kind::kCommit;
-  Stopwatch w;
-  std::vector<Totals> parts(divide_up(bound, kRangeSize));
-  collect_vertex_ranges(bound, large, [&](Vertex begin, Vertex end, Buffer<Vertex>& found) {
-    run_pass(pass, begin, end);
-    Totals totals;
-    for (Vertex v = begin; v < end; ++v) {
-      totals += {system_.mass[v], system_.residual[v], std::abs(system_.residual[v])};
-      if (std::abs(system_.residual[v]) > threshold) found.push_back(v);
-    }
-    parts[begin / kRangeSize] = totals;
+  largest_residuals_.resize(divide_up(bound, kRangeSize));
+  const double turnover = system_.totals.turnover / (1 + pass.teleport_shift);
+  system_.totals = sum_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
+    const CommitTotals range = run_commit(pass, begin, end);
+    largest_residuals_[begin / kRangeSize] = range.largest_residual;
+    return range.totals;
   });
-  const Totals before = std::exchange(system_.totals, {});
-  for (const Totals& part : parts) system_.totals += part;
-  system_.totals.turnover = before.turnover / (1 + pass.teleport_shift) + system_.totals.mass;
-  if (!swept) first_rate_ = std::min(system_.totals.residual_size / before.residual_size, 1.0);
-  if (knob("TRACE", 0))
-    fprintf(stderr, "  commit %.1f ms bound %.3g large %zu\n", w.elapsed_ms(), system_.error_bound(),
-            large.size());
+  system_.totals.turnover = turnover + system_.totals.mass;
+}
+
+Buffer<Vertex> Sweeper::large_residuals(double threshold) const {
+  Buffer<Vertex> large;
+  collect_vertex_ranges(system_.graph.vertex_bound(), large,
+                        [&](Vertex begin, Vertex end, Buffer<Vertex>& found) {
+                          if (largest_residuals_[begin / kRangeSize] <= threshold) return;
+                          for (Vertex v = begin; v < end; ++v) {
+                            if (std::abs(system_.residual[v]) > threshold) found.push_back(v);
+                          }
+                        });
+  return large;
 }
 
 }  // namespace freshet::pagerank

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "algorithms/pagerank/sweep_kernel.hpp"
 #include "algorithms/pagerank/system.hpp"
 
@@ -10,21 +12,26 @@ class Sweeper {
  public:
   explicit Sweeper(System& system) : system_(system) {}
 
-  /// Sweeps until the error bound is likely to be under `goal`, or 32 bits allow no more progress. Leaves the
-  /// residuals and their totals true, and lists in `large` the vertices whose residual exceeds `threshold`.
-  void reduce(double goal, double threshold, Buffer<Vertex>& large);
+  /// Brings the error bound down to `goal`.
+  void reduce(double goal);
+  /// The vertices whose residual exceeds `threshold`, right after `reduce`.
+  Buffer<Vertex> large_residuals(double threshold) const;
 
  private:
   template <class Share>
-  void reduce(PlacedArray<Share>& shares, double goal, double threshold, Buffer<Vertex>& large);
+  void correct(PlacedArray<Share>& shares, double goal, bool accelerated);
   template <class Share>
-  void iterate(Pass<Share>& pass, double goal);
+  bool sweep(Pass<Share>& pass, double goal, bool accelerated);
+  template <class Share>
+  void commit(const Pass<Share>& pass);
 
   System& system_;
-  PlacedArray<float> plain_shares_;
-  PlacedArray<double> weighted_shares_;
+  PlacedArray<RoughShare> rough_shares_;
+  PlacedArray<double> exact_shares_;
   PlacedArray<float> steps_;
-  /// How much of the residual a first pass left last time, which tells whether a sweep is needed at all.
+  /// For each range of vertices.
+  std::vector<double> largest_residuals_;
+  /// How much of the residual the first pass left last time, which tells whether any sweep is needed.
   double first_rate_ = 1;
 };
 

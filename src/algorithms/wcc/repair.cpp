@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t kShortSearch = 1024;
 /// The least that an orphan or a merge costs, in edges looked at.
 constexpr std::uint64_t kLeastWork = 4;
-constexpr std::size_t kEdgesPerTask = 256;
+constexpr std::size_t kAdoptionsPerTask = 64;
 constexpr std::size_t kOrphansPerTask = 32;
 /// Merges add to the depths for ever; from here on, the forest is rebuilt rather than overflow a key.
 constexpr std::uint64_t kMaxDepth = std::uint64_t{1} << 31;
@@ -24,7 +24,7 @@ constexpr std::uint64_t kMaxDepth = std::uint64_t{1} << 31;
 
 void Repair::find_orphans(std::span<const Edge> removed) {
   orphans_.clear();
-  parallel_collect(removed.size(), kHeavyGrain, orphans_,
+  parallel_collect(removed.size(), batch_grain(removed.size()), orphans_,
                    [&](std::size_t begin, std::size_t end, Buffer<Vertex>& found) {
                      const auto check = [&](Vertex child, Vertex parent) {
                        if (load_relaxed(forest_.parent[child]) != parent || child == parent) return;
@@ -163,7 +163,7 @@ bool Repair::cut(std::span<const Edge> removed, Budget& budget) {
   if (!budget.affords(0)) return false;
 
   unadopted_.clear();
-  parallel_collect(orphans_.size(), kEdgesPerTask, unadopted_,
+  parallel_collect(orphans_.size(), kAdoptionsPerTask, unadopted_,
                    [&](std::size_t begin, std::size_t end, Buffer<Vertex>& found) {
                      pipeline(
                          begin, end,
@@ -213,7 +213,7 @@ void Repair::absorb(Vertex v, Vertex anchor, Budget& budget) {
 
 bool Repair::join(std::span<const Edge> added, Budget& budget) {
   bridges_.clear();
-  parallel_collect(added.size(), kHeavyGrain, bridges_,
+  parallel_collect(added.size(), batch_grain(added.size()), bridges_,
                    [&](std::size_t begin, std::size_t end, Buffer<Edge>& found) {
                      found.resize(end - begin);
                      found.resize(components_.keep_apart(added.subspan(begin, end - begin), found.data()));
