@@ -15,6 +15,8 @@ constexpr double kNoiseSteps = 4;
 /// once.
 constexpr double kLeastCosine = 0.85;
 constexpr double kLeastRatio = 0.5;
+/// Sweeps end once their steps are this many times what a steady convergence would have left.
+constexpr double kSetback = 4;
 
 }  // namespace
 
@@ -38,14 +40,16 @@ void Sweeper::correct(PlacedArray<Share>& shares, double goal, bool accelerated)
   steps_.grow(system_.graph.vertex_bound());
   Pass<Share> pass{system_, shares.data(), steps_.data()};
   const double before = system_.totals.residual_size;
-  const bool swept = sweep(pass, goal, accelerated);
+  const Outcome outcome = sweep(pass, goal, accelerated);
+  if (outcome == Outcome::kAstray) return;
   commit(pass);
-  if (!swept && before > 0) first_rate_ = std::min(system_.totals.residual_size / before, 1.0);
+  if (outcome == Outcome::kUnswept && before > 0)
+    first_rate_ = std::min(system_.totals.residual_size / before, 1.0);
 }
 
-/// Improves the correction until the goal is in sight or progress ends. Says whether that took any sweep.
+/// Improves the correction until the goal is in sight, or progress ends.
 template <class Share>
-bool Sweeper::sweep(Pass<Share>& pass, double goal, bool accelerated) {
+Sweeper::Outcome Sweeper::sweep(Pass<Share>& pass, double goal, bool accelerated) {
   using Kind = typename Pass<Share>::Kind;
   const double damping = system_.damping;
   const auto run = [&](Kind kind) {
@@ -61,22 +65,25 @@ bool Sweeper::sweep(Pass<Share>& pass, double goal, bool accelerated) {
 
   PassTotals last = run(Kind::kStart);
   double rate = first_rate_;
+  const double first_step = last.step_size;
+  double ceiling = kSetback * first_step;
   // Sweeps since the start or the last extrapolation. The first step after either says little about the rate.
   for (unsigned sweeps = 0, steady = 0;; ++sweeps) {
     const double allowed = kForecastMargin * goal * (1 - damping) * (system_.totals.mass + last.correction);
     const double enough = std::max(allowed, kNoiseSteps * kRounding<Share> * last.correction_size);
-    if (last.step_size * rate <= enough) return sweeps > 0;
+    if (last.step_size * rate <= enough) return sweeps > 0 ? Outcome::kSwept : Outcome::kUnswept;
 
     const PassTotals next = run(Kind::kSweep);
     rate = next.step_size / last.step_size;
     const double cosine = next.step_overlap / std::sqrt(next.step_square * last.step_square);
     const double ratio = std::min(next.step_square / next.step_overlap, damping);
     last = next;
+    ceiling *= (1 + damping) / 2;
+    if (!(last.step_size <= ceiling))
+      return !accelerated || last.step_size < first_step ? Outcome::kSwept : Outcome::kAstray;
     if (sweeps == 0) first_rate_ = std::min(rate, 1.0);
     if (++steady < 2) {
       rate = std::min(rate, damping);
-    } else if (sweeps > 3 && rate > (accelerated ? (1 + damping) / 2 : 1)) {
-      return true;
     } else if (accelerated && cosine > kLeastCosine && ratio > kLeastRatio &&
                last.step_size * rate > enough) {
       pass.stride = ratio / (1 - ratio);

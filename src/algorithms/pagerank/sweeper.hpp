@@ -18,10 +18,13 @@ class Sweeper {
   Buffer<Vertex> large_residuals(double threshold) const;
 
  private:
+  /// A correction that has gone astray is worse than none.
+  enum class Outcome : std::uint8_t { kUnswept, kSwept, kAstray };
+
   template <class Share>
   void correct(PlacedArray<Share>& shares, double goal, bool accelerated);
   template <class Share>
-  bool sweep(Pass<Share>& pass, double goal, bool accelerated);
+  Outcome sweep(Pass<Share>& pass, double goal, bool accelerated);
   template <class Share>
   void commit(const Pass<Share>& pass);
 
