@@ -16,7 +16,7 @@ struct SumWeights {
   std::vector<Weight>& sums;
 
   static bool wants(Vertex /*v*/) { return true; }
-  static Weight send(Vertex /*from*/, Weight weight) { return weight; }
+  static std::optional<Weight> send(Edge /*edge*/, Weight weight) { return weight; }
   void prefetch(Vertex /*v*/) const {}
   bool receive(Vertex v, Weight weight, std::size_t& messages) const {
     sums[v] += weight;

@@ -19,6 +19,8 @@ inline constexpr Vertex kStripeSize = 512 * kBlockSize;
 /// The vertices in a task of a loop over all vertices: enough to stream, and few enough for 128 threads.
 inline constexpr Vertex kRangeSize = 4 * kBlockSize;
 
+constexpr bool same_block(Vertex a, Vertex b) { return a / kBlockSize == b / kBlockSize; }
+
 /// Calls `body(begin, end)` on ranges of whole blocks that cover the vertices below `bound`, each on its
 /// node.
 template <class Body>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "freshet/graph/graph.hpp"
@@ -15,8 +16,8 @@ namespace freshet {
 /// One step of a traversal, written once for both push and pull.
 template <class T>
 concept Step = Receiver<T> && requires(const T step, Vertex v, Weight weight) {
-  /// What `v` sends along an edge. It must not depend on what the step's `receive` changes.
-  { step.send(v, weight) } -> std::same_as<typename T::Message>;
+  /// What goes along an edge, if anything. It must not depend on what the step's `receive` changes.
+  { step.send(Edge{v, v}, weight) } -> std::same_as<std::optional<typename T::Message>>;
   /// Whether `v` still has use for messages. A push may deliver some after this has turned false.
   { step.wants(v) } -> std::same_as<bool>;
 };
@@ -90,7 +91,8 @@ class EdgeMap {
         [&](std::size_t i) { side.prefetch_edges(senders[i]); },
         [&](std::size_t i) {
           side.for_each_edge(senders[i], [&](Vertex to, Weight weight) {
-            if (step.wants(to)) mail.push_back({to, step.send(senders[i], weight)});
+            if (!step.wants(to)) return;
+            if (const auto message = step.send({senders[i], to}, weight)) mail.push_back({to, *message});
           });
         });
   }
@@ -103,7 +105,8 @@ class EdgeMap {
           graph_.alive().for_each(begin, end, [&](Vertex to) {
             const auto satisfied = [&](Vertex from, Weight weight) {
               if (!frontier.contains(from)) return false;
-              if (step.receive(to, step.send(from, weight), tally)) next.add_owned(to, found);
+              const auto message = step.send({from, to}, weight);
+              if (message && step.receive(to, *message, tally)) next.add_owned(to, found);
               return !step.wants(to);
             };
             if (step.wants(to) && !graph_.in().any_edge(to, satisfied) && both_sides_)

@@ -194,8 +194,10 @@ struct PageRank::State {
       pusher.include(graph.ids().sorted());
       if (push(allowance)) return;
     }
+    // Where pushing was nearly enough, sweeping a little further leaves room for many more such batches.
+    const double room = system.error_bound() < 1.5 * tolerance() ? 0.5 : 1;
     // A few vertices may still miss their own bound. If they have too many edges to push, sweep further.
-    for (double goal = tolerance();; goal = system.error_bound() / 4) {
+    for (double goal = room * tolerance();; goal = system.error_bound() / 4) {
       sweeper.reduce(goal);
       pusher.begin();
       pusher.include(sweeper.large_residuals(vertex_limit()));

@@ -55,7 +55,8 @@ void Pusher::follow_out_weights(const Delta& delta) {
   });
   touched_.add(reached_.vertices());
   senders_.add_if(reached_.vertices(), [&](Vertex v) { return flow_[v] != 0; });
-  spread();
+  spread(false);
+  touched_.add(reached_.vertices());
 }
 
 void Pusher::absorb_edges(const Delta& delta) {
@@ -65,30 +66,79 @@ void Pusher::absorb_edges(const Delta& delta) {
 }
 
 /// Sends the flow of `senders_`, which it empties, and leaves the receivers in `reached_`.
-void Pusher::spread() {
+void Pusher::spread(bool between_blocks) {
   reached_.clear();
   if (senders_.empty()) return;
-  system_.totals += edge_map_(senders_, Spread{system_, flow_}, reached_);
-  touched_.add(reached_.vertices());
+  system_.totals += edge_map_(senders_, Spread{system_, flow_, between_blocks}, reached_);
   senders_.clear();
+}
+
+/// Pushes from `senders_` as far as their blocks reach, and spreads the rest. Leaves in `reached_` the
+/// vertices whose residual changed, and returns the cost.
+std::uint64_t Pusher::push_within_blocks(double threshold) {
+  constexpr std::uint64_t kInnerEdgesPerMessage = 8;
+  constexpr std::size_t kWritesPerSeed = 16;
+  const std::span<const Vertex> seeds = senders_.vertices();
+  const Owners owners(seeds.size() * kWritesPerSeed);
+  by_owner_.assign(
+      seeds.size(), owners.size(), [&](std::size_t i) { return seeds[i]; },
+      [&](std::size_t i) { return owners(seeds[i]); });
+  results_.assign(owners.size(), {});
+  owners.run([&](std::size_t group) {
+    const std::span<Vertex> mine = by_owner_[group];
+    std::sort(mine.begin(), mine.end());
+    BlockPush::Result result;
+    BlockPush push(system_, flow_, threshold, result);
+    std::size_t begin = 0;
+    pipeline(
+        0, mine.size(),
+        [&](std::size_t i) {
+          system_.graph.out().prefetch_header(mine[i]);
+          for (const PlacedArray<double>* array :
+               {&system_.mass, &system_.residual, &system_.out_weight, &flow_})
+            array->prefetch(mine[i]);
+        },
+        [&](std::size_t i) { system_.graph.out().prefetch_edges(mine[i]); },
+        [&](std::size_t i) {
+          if (i + 1 < mine.size() && same_block(mine[i], mine[i + 1])) return;
+          push.run(mine.subspan(begin, i + 1 - begin));
+          begin = i + 1;
+        });
+    results_[group] = std::move(result);
+  });
+
+  std::uint64_t cost = seeds.size();
+  for (const BlockPush::Result& result : results_) {
+    system_.totals += result.change;
+    cost += result.outer_edges + result.inner_edges / kInnerEdgesPerMessage;
+  }
+  const auto add_all = [&](Frontier& set, Buffer<Vertex> BlockPush::Result::*list) {
+    Buffer<Vertex>& all = by_owner_.items();
+    all.clear();
+    append_parts(
+        results_.size(), all, [&](std::size_t i) -> auto& { return results_[i].*list; });
+    set.add(all);
+  };
+  senders_.clear();
+  add_all(senders_, &BlockPush::Result::senders);
+  spread(true);
+  add_all(reached_, &BlockPush::Result::touched);
+  return cost;
 }
 
 bool Pusher::push_above(double threshold, std::uint64_t& allowance) {
   const auto above = [&](Vertex v) { return std::abs(system_.residual[v]) > threshold; };
   for (senders_.add_if(touched_.vertices(), above); !senders_.empty();
        senders_.add_if(reached_.vertices(), above)) {
-    const std::uint64_t cost = senders_.size() + edge_map_.volume(senders_);
-    if (cost > allowance) {
+    const auto edges = static_cast<double>(senders_.size() + edge_map_.volume(senders_));
+    if (edges * cost_per_edge_ > static_cast<double>(allowance)) {
       senders_.clear();
       return false;
     }
-    allowance -= cost;
-    system_.totals += vertex_map<Totals>(senders_, [&](Vertex v, Totals& change) {
-      const double amount = system_.residual[v];
-      system_.add_mass(v, amount, change);
-      flow_[v] = system_.out_weight[v] > 0 ? system_.damping * amount / system_.out_weight[v] : 0;
-    });
-    spread();
+    const std::uint64_t cost = push_within_blocks(threshold);
+    touched_.add(reached_.vertices());
+    cost_per_edge_ = std::clamp(static_cast<double>(cost) / edges, 0.25, 2.0);
+    allowance -= std::min(cost, allowance);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "algorithms/pagerank/block_push.hpp"
 #include "algorithms/pagerank/system.hpp"
 #include "freshet/traverse/edge_map.hpp"
 
@@ -23,7 +24,7 @@ class Pusher {
   void include(std::span<const Vertex> vertices) { touched_.add(vertices); }
 
   /// Pushes until no touched vertex has a residual above `threshold`. Gives up, and says so, rather than
-  /// send more messages than are left of `allowance`.
+  /// do more work than is left of `allowance`, which counts in messages.
   bool push_above(double threshold, std::uint64_t& allowance);
   /// The largest residual of a touched vertex.
   double largest_residual() const;
@@ -38,10 +39,12 @@ class Pusher {
 
     System& system;
     const PlacedArray<double>& flow;
+    bool between_blocks = false;
 
     static bool wants(Vertex /*v*/) { return true; }
-    double send(Vertex from, Weight weight) const {
-      return system.weighted ? flow[from] * weight : flow[from];
+    std::optional<double> send(Edge edge, Weight weight) const {
+      if (between_blocks && same_block(edge.from, edge.to)) return std::nullopt;
+      return system.weighted ? flow[edge.from] * weight : flow[edge.from];
     }
     void prefetch(Vertex v) const { system.residual.prefetch(v); }
     bool receive(Vertex v, double amount, Totals& change) const {
@@ -52,7 +55,8 @@ class Pusher {
 
   void send_shares(const EdgeList& edges, double sign);
   void follow_out_weights(const Delta& delta);
-  void spread();
+  std::uint64_t push_within_blocks(double threshold);
+  void spread(bool between_blocks);
 
   System& system_;
   EdgeMap<Spread> edge_map_;
@@ -61,6 +65,10 @@ class Pusher {
   Frontier senders_;
   Frontier reached_;
   Frontier touched_;
+  Groups<Vertex> by_owner_;
+  std::vector<BlockPush::Result> results_;
+  /// What the last round cost, in messages, for each edge of the vertices that it started from.
+  double cost_per_edge_ = 1;
 };
 
 }  // namespace freshet::pagerank

@@ -16,7 +16,7 @@ struct Descend {
   std::uint64_t depth;
 
   bool wants(Vertex v) const { return forest.parent[v] == kNoVertex; }
-  static Vertex send(Vertex from, Weight /*weight*/) { return from; }
+  static std::optional<Vertex> send(Edge edge, Weight /*weight*/) { return edge.from; }
   void prefetch(Vertex v) const { forest.key.prefetch(v); }
   bool receive(Vertex v, Vertex from, Tally& /*tally*/) const {
     if (!wants(v)) return false;
