@@ -75,6 +75,16 @@ void Hub::split(std::size_t index) {
   for (std::size_t i = 0; i < keys.size(); ++i) append(buckets_[i < half ? index : index + 1], keys[i]);
 }
 
+/// Joins the bucket `index` with the next, if either is empty or both together are far from a split.
+void Hub::merge_if_thin(std::size_t index) {
+  const Run next = run(index + 1);
+  const std::size_t size = run(index).size();
+  if (size > 0 && next.size() > 0 && size + next.size() > kBucketSize / 2) return;
+  for (std::size_t i = 0; i < next.size(); ++i) append(buckets_[index], {next.neighbours[i], next.weight(i)});
+  buckets_.erase(buckets_.begin() + static_cast<std::ptrdiff_t>(index) + 1);
+  borders_.erase(borders_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
 std::optional<Weight> Hub::erase(Vertex neighbour, Weight weight) {
   const std::optional<Position> found = find(neighbour, weight);
   if (!found) return std::nullopt;
@@ -88,11 +98,7 @@ std::optional<Weight> Hub::erase(Vertex neighbour, Weight weight) {
     bucket.total = std::reduce(bucket.weights.begin(), bucket.weights.end());
   }
   --size_;
-  if (bucket.neighbours.empty() && !borders_.empty()) {
-    buckets_.erase(buckets_.begin() + static_cast<std::ptrdiff_t>(found->bucket));
-    borders_.erase(borders_.begin() +
-                   static_cast<std::ptrdiff_t>(std::min(found->bucket, borders_.size() - 1)));
-  }
+  if (!borders_.empty()) merge_if_thin(std::min(found->bucket, borders_.size() - 1));
   return erased;
 }
 

@@ -1,6 +1,7 @@
 #include "freshet/runtime/placed_array.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstring>
@@ -12,8 +13,12 @@ namespace {
 
 /// Smaller arrays get no huge page, which would take long to clear, and need no look at the topology.
 constexpr std::size_t kSmallBytes = std::size_t{1} << 19;
-/// Address space is nearly free, so an array reserves this many times its size.
-constexpr std::size_t kHeadroom = 16;
+
+/// Address space is nearly free, unless `ulimit -v` rations it, so an array reserves many times its size.
+std::size_t headroom() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? 2 : 16;
+}
 
 }  // namespace
 
@@ -30,7 +35,7 @@ void PlacedMemory::extend(std::size_t bytes) {
   const std::size_t usable = round_up(bytes, placed ? stripe_bytes_ : kSmallBytes);
   if (usable > reserved_) {
     PlacedMemory larger(stripe_bytes_);
-    larger.reserved_ = round_up(usable * kHeadroom, kHugePage);
+    larger.reserved_ = round_up(usable * headroom(), kHugePage);
     larger.data_ = reserve_pages(larger.reserved_);
     larger.extend(bytes);
     // Pages of zeros are left out, so that what was untouched stays so.

@@ -74,6 +74,17 @@ TEST(Adjacency, AHubKeepsItsEdgesInShortRuns) {
   EXPECT_EQ(side.degree(0), 100000);
 }
 
+TEST(Adjacency, AThinnedHubGivesItsBucketsBack) {
+  Adjacency side;
+  side.grow(1);
+  for (Vertex v = 0; v < 200000; ++v) side.insert(0, v, 1);
+  for (Vertex v = 200000; v-- > 0;) {
+    if (v % 100 != 0) side.erase(0, v, kNoWeight);
+  }
+  EXPECT_EQ(side.degree(0), 2000);
+  EXPECT_LT(side.block_of(0).hubs[0].run_count(), 20);
+}
+
 TEST(Adjacency, RemovingAHeavyEdgeLeavesTheSumOfTheLightOnesExact) {
   Adjacency side;
   side.grow(1);

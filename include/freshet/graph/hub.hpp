@@ -60,6 +60,7 @@ class Hub {
   std::optional<Position> find(Vertex neighbour, Weight weight) const;
   void append(Bucket& bucket, Key key) const;
   void split(std::size_t index);
+  void merge_if_thin(std::size_t index);
 
   Vertex vertex_;
   bool weighted_;

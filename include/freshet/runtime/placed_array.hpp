@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -41,7 +42,8 @@ class PlacedMemory {
 };
 
 enum class Placement : bool {
-  /// Indexed by vertex: each element lies on the node that owns its vertex.
+  /// Indexed by vertex: each element lies on the node that owns its vertex. Elements under four bytes only
+  /// alternate between the nodes, since their stripes would not fill a huge page.
   kByVertex,
   /// Mostly untouched.
   kSparse,
@@ -54,7 +56,7 @@ class PlacedArray {
 
  public:
   explicit PlacedArray(Placement placement = Placement::kByVertex)
-      : memory_(placement == Placement::kByVertex ? kStripeSize * sizeof(T) : 0) {}
+      : memory_(placement == Placement::kByVertex ? kStripeSize * std::max(sizeof(T), sizeof(Vertex)) : 0) {}
 
   void grow(std::size_t size) {
     if (size <= size_) return;

@@ -26,6 +26,13 @@ using pagerank::Totals;
 constexpr std::uint64_t kEdgesPerPush = 48;
 /// Rounding may use this share of what the bounds allow before the residuals are computed afresh.
 constexpr double kRoundingShare = 1.0 / 64;
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+
+/// The part of the tolerance that is set aside for rounding. Long sums in 64 bits need at least the second
+/// term.
+double rounding_reserve(const PageRank::Options& options) {
+  return std::max(kRoundingShare * options.tolerance, 64 * kEpsilon / (1 - options.damping));
+}
 
 void check(const PageRank::Options& options, const Graph& graph) {
   const auto require = [](bool holds, const std::string& rule) {
@@ -35,6 +42,9 @@ void check(const PageRank::Options& options, const Graph& graph) {
           fmt::format("damping is {}; give 0 to 0.999", options.damping));
   require(options.tolerance >= 1e-12 && options.tolerance <= 0.1,
           fmt::format("tolerance is {}; give 1e-12 to 0.1", options.tolerance));
+  require(2 * rounding_reserve(options) <= options.tolerance,
+          fmt::format("at damping {}, rounding allows no tolerance below {:.0e}; give a larger one",
+                      options.damping, 3 * rounding_reserve(options)));
   require(graph.options().keep_edges, "the graph keeps no edges; make it with keep_edges");
   for (const PageRank::Seed& seed : options.seeds) {
     if (seed.weight > 0 && weight_fault(seed.weight, WeightUse::kNonNegative).empty()) continue;
@@ -60,13 +70,13 @@ struct PageRank::State {
     return system.seeded ? INFINITY : relative / (2 + relative);
   }
 
-  double rounding() const { return std::numeric_limits<double>::epsilon() * system.totals.turnover; }
+  /// How far rounding may have moved all residuals together.
+  double rounding() const { return kEpsilon * (system.totals.turnover + system.swept_mass); }
 
-  /// Whether rounding may have moved the residuals by more than their share of either bound.
+  /// Whether rounding may have used up its share of either bound.
   bool stale() const {
-    const double allowed =
-        std::min(vertex_limit(), options.tolerance * (1 - options.damping) * system.totals.mass / 2);
-    return rounding() > kRoundingShare * allowed;
+    return 2 * rounding() > rounding_reserve(options) * (1 - options.damping) * system.totals.mass ||
+           kEpsilon * system.totals.turnover > kRoundingShare * vertex_limit();
   }
 
   void restart() {
@@ -81,12 +91,14 @@ struct PageRank::State {
         system.out_weight[v] = system.present_out_weight(v);
       }
     });
+    system.swept_mass = 0;
     system.totals = {.residual = system.teleport_total, .residual_size = system.teleport_total};
     everywhere = true;
     converge();
   }
 
-  /// Scales the seeds that are present to a total of 1, which keeps the corrections within 32-bit range.
+  /// Scales the seeds that are present to a total of 1, which keeps the corrections within the range of a
+  /// float.
   void plant_seeds() {
     system.seed_weight.zero();
     seed_unit = 0;
@@ -112,7 +124,12 @@ struct PageRank::State {
       }
       return totals;
     });
-    everywhere = true;
+    system.swept_mass = 0;
+    Buffer<Vertex> large;
+    collect_vertex_ranges(graph.vertex_bound(), large, [&](Vertex begin, Vertex end, Buffer<Vertex>& found) {
+      system.list_residuals_above(vertex_limit(), begin, end, found);
+    });
+    pusher.include(large);
   }
 
   /// Gives arrivals their teleport, and clears departures. False if the seeds changed too much to go on.
@@ -164,7 +181,7 @@ struct PageRank::State {
   }
 
   /// What rounding leaves of the tolerance.
-  double tolerance() const { return options.tolerance * (1 - kRoundingShare); }
+  double tolerance() const { return options.tolerance - rounding_reserve(options); }
 
   /// Pushes what the bound for each vertex requires, and then ever smaller residuals until the sum's holds.
   bool push(std::uint64_t allowance) {
@@ -188,14 +205,16 @@ struct PageRank::State {
                                     : options.direction == Direction::kPush
                                         ? std::numeric_limits<std::uint64_t>::max()
                                         : (graph.edge_count() + graph.vertex_bound()) / kEdgesPerPush;
-    if (!everywhere && push(allowance)) return;
+    const bool pushing_sufficed = std::exchange(only_pushed, !everywhere && push(allowance));
+    if (only_pushed) return;
     everywhere = true;
     if (options.direction == Direction::kPush) {
       pusher.include(graph.ids().sorted());
       if (push(allowance)) return;
     }
-    // Where pushing was nearly enough, sweeping a little further leaves room for many more such batches.
-    const double room = system.error_bound() < 1.5 * tolerance() ? 0.5 : 1;
+    // Where pushing was enough until now, or nearly is, sweeping a little further leaves room for many more
+    // such batches.
+    const double room = pushing_sufficed || system.error_bound() < 1.2 * tolerance() ? 0.5 : 1;
     // A few vertices may still miss their own bound. If they have too many edges to push, sweep further.
     for (double goal = room * tolerance();; goal = system.error_bound() / 4) {
       sweeper.reduce(goal);
@@ -216,6 +235,8 @@ struct PageRank::State {
   pagerank::Sweeper sweeper;
   /// Whether this batch has changed vertices beyond those that the pusher knows of.
   bool everywhere = false;
+  /// Whether the last batch needed no sweep.
+  bool only_pushed = false;
 };
 
 PageRank::PageRank(Graph& graph, const Options& options) {
@@ -230,7 +251,7 @@ double PageRank::value(Vertex v) const { return std::max(state_->system.mass[v],
 
 double PageRank::error_bound() const {
   if (state_->system.teleport_total == 0) return 0;
-  return state_->system.error_bound() + state_->options.tolerance * kRoundingShare;
+  return state_->system.error_bound() + rounding_reserve(state_->options);
 }
 
 double PageRank::scale() const {

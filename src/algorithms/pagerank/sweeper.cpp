@@ -23,6 +23,7 @@ constexpr double kSetback = 4;
 void Sweeper::reduce(double goal) {
   // Rounding and acceleration nearly always pay. Plain exact sweeps, which cannot fail, are the fallback.
   bool accelerated = true;
+  largest_residuals_.clear();
   do {
     const double before = system_.error_bound();
     if (accelerated && !system_.weighted) {
@@ -31,7 +32,7 @@ void Sweeper::reduce(double goal) {
       correct(exact_shares_, goal, accelerated);
     }
     accelerated = accelerated && system_.error_bound() < before * (1 + system_.damping) / 2;
-  } while (system_.error_bound() > goal);
+  } while (system_.error_bound() > goal || largest_residuals_.empty());
 }
 
 template <class Share>
@@ -104,17 +105,16 @@ void Sweeper::commit(const Pass<Share>& pass) {
     largest_residuals_[begin / kRangeSize] = range.largest_residual;
     return range.totals;
   });
-  system_.totals.turnover = turnover + system_.totals.mass;
+  system_.totals.turnover = turnover;
+  system_.swept_mass += system_.totals.mass;
 }
 
 Buffer<Vertex> Sweeper::large_residuals(double threshold) const {
   Buffer<Vertex> large;
   collect_vertex_ranges(system_.graph.vertex_bound(), large,
                         [&](Vertex begin, Vertex end, Buffer<Vertex>& found) {
-                          if (largest_residuals_[begin / kRangeSize] <= threshold) return;
-                          for (Vertex v = begin; v < end; ++v) {
-                            if (std::abs(system_.residual[v]) > threshold) found.push_back(v);
-                          }
+                          if (largest_residuals_[begin / kRangeSize] > threshold)
+                            system_.list_residuals_above(threshold, begin, end, found);
                         });
   return large;
 }

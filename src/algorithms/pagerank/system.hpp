@@ -13,7 +13,7 @@ struct Totals {
   double residual = 0;
   /// Of the absolute values.
   double residual_size = 0;
-  /// Of all that was added up since the residuals were last computed afresh, which bounds their rounding.
+  /// Of the amounts added to single residuals since all were computed afresh, which bounds their rounding.
   double turnover = 0;
 
   Totals& operator+=(const Totals& other) {
@@ -44,6 +44,8 @@ struct System {
   PlacedArray<double> seed_weight{};
   double teleport_total = 0;
   Totals totals{};
+  /// Like `Totals::turnover`, for passes over all vertices, which round each by a share of its own mass.
+  double swept_mass = 0;
 
   void grow() {
     for (PlacedArray<double>* array : {&mass, &residual, &out_weight}) array->grow(graph.vertex_bound());
@@ -70,6 +72,12 @@ struct System {
     mass[v] += amount;
     change.mass += amount;
     add_residual(v, -amount, change);
+  }
+
+  void list_residuals_above(double threshold, Vertex begin, Vertex end, Buffer<Vertex>& found) const {
+    for (Vertex v = begin; v < end; ++v) {
+      if (std::abs(residual[v]) > threshold) found.push_back(v);
+    }
   }
 
   /// The most that the errors of the normalised ranks add up to.

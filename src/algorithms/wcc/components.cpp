@@ -98,8 +98,13 @@ std::size_t Components::keep_apart(std::span<const Edge> edges, Edge* apart) con
   return count;
 }
 
+/// The largest record takes in the others, so a vertex is never more than log V links from its own.
 auto Components::record_sets() {
-  return UnionFind([records = records_.data()](Handle handle) -> Handle& { return records[handle].link; });
+  Record* records = records_.data();
+  return UnionFind([records](Handle handle) -> Handle& { return records[handle].link; },
+                   [records](Handle a, Handle b) {
+                     return std::pair(records[b].size, a) < std::pair(records[a].size, b);
+                   });
 }
 
 void Components::unite(std::span<const Edge> edges, Buffer<Handle>& merged) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -10,12 +11,12 @@
 
 namespace freshet::wcc {
 
-/// Lock-free union-find, where `link(i)` refers to the link of element `i`. Links lead to smaller numbers,
-/// so that no race can close a cycle.
-template <class Link>
+/// Lock-free union-find, where `link(i)` refers to the link of element `i`. A link leads to an element that
+/// `Before` puts first, an order which must not change meanwhile, so that no race can close a cycle.
+template <class Link, class Before = std::less<>>
 class UnionFind {
  public:
-  explicit UnionFind(Link link) : link_(link) {}
+  explicit UnionFind(Link link, Before before = {}) : link_(link), before_(before) {}
 
   /// Halves the path on its way.
   std::uint32_t find(std::uint32_t i) const {
@@ -31,7 +32,7 @@ class UnionFind {
   /// Returns the root that this call linked away, if `a` and `b` were apart.
   std::optional<std::uint32_t> unite(std::uint32_t a, std::uint32_t b) const {
     for (a = find(a), b = find(b); a != b; a = find(a), b = find(b)) {
-      if (a < b) std::swap(a, b);
+      if (before_(a, b)) std::swap(a, b);
       if (replace_relaxed(link_(a), a, b)) return a;
     }
     return std::nullopt;
@@ -51,6 +52,7 @@ class UnionFind {
 
  private:
   Link link_;
+  Before before_;
 };
 
 /// Links the vertices of each component into one tree.

@@ -9,6 +9,7 @@
 #include "algorithms/wcc/components.hpp"
 #include "algorithms/wcc/forest.hpp"
 #include "algorithms/wcc/ledger.hpp"
+#include "algorithms/wcc/rebuild_policy.hpp"
 #include "algorithms/wcc/repair.hpp"
 #include "algorithms/wcc/rings.hpp"
 #include "freshet/base/error.hpp"
@@ -20,11 +21,7 @@ namespace {
 constexpr double kWorkPerVertex = 0.6;
 /// Below this much work nothing is worth a second thread, or a recomputation.
 constexpr std::uint64_t kLeastBudget = 4096;
-/// A forest costs several recomputations, so it is built for batches expected to use this share of the
-/// budget.
-constexpr double kRebuildShare = 0.25;
-/// Without a forest its cost cannot be measured, so the estimate fades until another try is due.
-constexpr double kFading = 0.96;
+std::uint64_t changes(const Delta& delta) { return delta.added.size() + delta.removed.size(); }
 
 }  // namespace
 
@@ -48,7 +45,6 @@ struct Wcc::State {
     if (!with_forest) return;
     forest.build(graph, components, options.direction);
     ledger.open();
-    work_done = edges_followed = 0;
   }
 
   void unite(const Delta& delta, Touched* touched) {
@@ -70,8 +66,7 @@ struct Wcc::State {
     ledger.begin(delta.arrived, touched);
     const bool cut = repair.cut(delta.removed.edges, left);
     has_forest = cut && repair.join(delta.added.edges, left);
-    work_done += static_cast<double>(has_forest ? left.spent : 2 * left.limit);
-    edges_followed += static_cast<double>(delta.added.size() + delta.removed.size());
+    has_forest ? policy.note_repair(changes(delta), left.spent) : policy.note_failure(changes(delta));
     if (!cut) return recompute(false, touched);
     ledger.end(delta.departed);
     if (!has_forest) unite(delta, touched);
@@ -86,10 +81,7 @@ struct Wcc::State {
       components.add_singletons(delta.arrived);
       return unite(delta, touched);
     }
-    const double expected = work_done / std::max(edges_followed, 1.0) *
-                            static_cast<double>(delta.added.size() + delta.removed.size());
-    work_done *= kFading;
-    recompute(expected <= kRebuildShare * static_cast<double>(budget().limit), touched);
+    recompute(policy.wants_forest(changes(delta), budget().limit), touched);
   }
 
   const Graph& graph;
@@ -102,9 +94,7 @@ struct Wcc::State {
   Buffer<wcc::Handle> merged;
 
   bool has_forest = false;
-  /// What the last forest's repairs cost, and for how many changes.
-  double work_done = 0;
-  double edges_followed = 0;
+  wcc::RebuildPolicy policy;
 };
 
 Wcc::Wcc(const Graph& graph, Options options) : state_(std::make_unique<State>(graph, options)) {}
