@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cli/values.hpp"
+#include "freshet/base/error.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -17,17 +18,33 @@ bool can_reopen(const std::string& path) {
   return path != "-" && (std::filesystem::is_regular_file(status) || std::filesystem::is_directory(status));
 }
 
+/// Whether opening or reading `path` may wait for a writer.
+bool is_pipe(const std::string& path) {
+  std::error_code ignored;
+  const std::filesystem::file_status status =
+      std::filesystem::status(path == "-" ? "/dev/stdin" : path, ignored);
+  return std::filesystem::is_other(status);
+}
+
 }  // namespace
 
-Inputs::Inputs(const RunOptions& options, WeightUse needed) : read_(options.read), weights_(needed) {
+Inputs::Inputs(const RunOptions& options, WeightUse needed)
+    : read_(options.read), weights_(needed), undirected_(options.undirected) {
   if (!options.vertices.empty()) inputs_.push_back({options.vertices, Role::kVertices});
   if (!options.base.empty()) inputs_.push_back({options.base, Role::kBase});
   for (const std::string& path : options.inputs) inputs_.push_back({path, Role::kUpdates});
   if (inputs_.empty())
     throw wrong_call("name an input after the algorithms: a file, a folder, or - for standard input");
 
+  // A file of vertices holds nothing up: it has no writer to wait for, and no batch of its own.
+  const std::size_t first = !options.vertices.empty() && !is_pipe(options.vertices) ? 1 : 0;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     Input& input = inputs_[i];
+    if (i > first && is_pipe(input.path)) {
+      can_delete_ = true;
+      done_.total_bytes.reset();
+      continue;
+    }
     input.source = open(input);
     can_delete_ = can_delete_ || input.source->can_delete();
     undirected_ = undirected_ || input.source->declares_undirected();
@@ -61,6 +78,8 @@ bool Inputs::advance() {
   Input& input = inputs_[next_++];
   if (!input.source) {
     input.source = open(input);
+    if (input.source->declares_undirected() && !undirected_)
+      throw Error(input.path, 0, "its edges lead both ways, unlike those before it; pass --undirected");
     set_weights(input);
   }
   return true;

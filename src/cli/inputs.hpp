@@ -15,11 +15,13 @@ class Inputs {
  public:
   enum class Role : std::uint8_t { kVertices, kBase, kUpdates };
 
-  /// Looks into each of them, and throws if one cannot be read. `needed` is what the algorithms ask for.
+  /// Looks into each of them, and throws if one cannot be read. A pipe behind another input is left until its
+  /// turn, and taken to delete. `needed` is what the algorithms ask for.
   Inputs(const RunOptions& options, WeightUse needed);
 
   bool can_delete() const { return can_delete_; }
-  bool declare_undirected() const { return undirected_; }
+  /// By `--undirected`, or by an input's format.
+  bool undirected() const { return undirected_; }
 
   /// Closes the current input and turns to the next, if there is one.
   bool advance();
@@ -41,7 +43,7 @@ class Inputs {
   ReadOptions read_;
   WeightUse weights_;
   bool can_delete_ = false;
-  bool undirected_ = false;
+  bool undirected_;
   std::vector<Input> inputs_;
   std::size_t next_ = 0;
   /// Counts the inputs that are finished.

@@ -53,20 +53,20 @@ Outputs::Outputs(const RunOptions& options, Session& session, Results results)
   const std::string table = table_path(options);
   if (!table.empty() && !is_terminal(table)) table_ = open_sink(table, Output::Mode::kWhole);
   if (!options.snapshots.empty()) make_folder(options.snapshots);
-  if (!options.stats.empty()) stats_.emplace(options.stats, Output::Mode::kLog);
+  if (!options.stats.empty()) stats_.emplace(options.stats, Output::Mode::kLog, Output::Format::kJsonLines);
   if (!options.changes.empty()) {
     changes_ = &session.watch(results_, options.change_threshold);
     changes_sink_ = open_sink(options.changes, Output::Mode::kLog);
     if (is_terminal(options.changes)) changes_sink_ = make_printable(std::move(changes_sink_));
+    // The header is not flushed, so that an older file lasts until the first batch is published.
     changes_->write(*changes_sink_);
-    changes_sink_->flush();
   }
 }
 
 void Outputs::publish() {
   const Stopwatch clock;
-  if (changes_ != nullptr && changes_->size() != 0) {
-    changes_->write(*changes_sink_);
+  if (changes_ != nullptr) {
+    if (changes_->size() != 0) changes_->write(*changes_sink_);
     changes_sink_->flush();
   }
   if (!options_.snapshots.empty())

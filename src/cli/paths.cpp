@@ -56,6 +56,16 @@ void refuse_clash(const Use& output, const Use& other, bool other_is_input) {
         fmt::format("{} would become a part of {}; choose another folder", output.words, other.words));
 }
 
+void refuse_old_snapshots(const std::string& folder) {
+  std::error_code fault;
+  for (fs::directory_iterator entry(folder, fault), end; !fault && entry != end; entry.increment(fault)) {
+    if (is_snapshot(entry->path(), folder))
+      throw wrong_call(fmt::format(
+          "--snapshots {} already holds snapshots, such as {}; remove them, or choose another folder", folder,
+          entry->path().filename().string()));
+  }
+}
+
 }  // namespace
 
 std::string table_path(const RunOptions& options) {
@@ -94,6 +104,7 @@ void refuse_clashes(const RunOptions& options, std::vector<std::string> further_
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     for (std::size_t earlier = 0; earlier < i; ++earlier) refuse_clash(outputs[i], outputs[earlier], false);
   }
+  if (!options.snapshots.empty()) refuse_old_snapshots(options.snapshots);
 }
 
 }  // namespace freshet::cli

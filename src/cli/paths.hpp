@@ -14,7 +14,7 @@ std::string table_path(const RunOptions& options);
 std::string snapshot_path(const std::string& folder, std::uint64_t batch);
 
 /// Throws if standard input is read twice, or an output would overwrite an input or another output, under
-/// whatever name.
+/// whatever name, or snapshots would mix with those of an earlier run.
 void refuse_clashes(const RunOptions& options, std::vector<std::string> further_inputs);
 
 }  // namespace freshet::cli

@@ -16,7 +16,7 @@ namespace freshet::cli {
 namespace {
 
 SessionOptions session_options(const RunOptions& options, const Inputs& inputs, Needs needs) {
-  return {.graph = {.undirected = options.undirected || inputs.declare_undirected(),
+  return {.graph = {.undirected = inputs.undirected(),
                     .simple = options.simple,
                     .insert_only = !inputs.can_delete(),
                     .keep_edges = needs.edges || inputs.can_delete() || options.simple || options.recompute},
@@ -43,6 +43,7 @@ class Run {
     while (inputs_.advance()) read_input();
     if (unfinished_) finish_batch();
     choice_.require_named_vertices(session_.graph());
+    if (ignored_ != 0) note_ignored();
     if (verifier_) note(fmt::format("verified {} {}", batches_, batches_ == 1 ? "batch" : "batches"));
     bar_.clear();
     outputs_->finish(clock_.elapsed_ms() / 1000);
@@ -72,6 +73,7 @@ class Run {
 
   void finish_batch() {
     const std::uint64_t batch = session_.commit().batch;
+    ignored_ += session_.last_batch().counts.ignored;
     ++batches_;
     filled_ = 0;
     unfinished_ = false;
@@ -79,6 +81,17 @@ class Run {
       throw Error(fmt::format("batch {} fails verification: {}", batch, *difference), Error::Kind::kMismatch);
     choice_.note_departures(session_);
     outputs_->publish();
+  }
+
+  void note_ignored() {
+    std::string message = fmt::format("ignored {} {} of what was not there", ignored_,
+                                      ignored_ == 1 ? "deletion" : "deletions");
+    if (session_.graph().weight_use() != WeightUse::kIgnored) {
+      message += "; one that gives a weight removes only a copy of that weight";
+      if (choice_.needs().weights == WeightUse::kIgnored)
+        message += ", so pass --columns weight=none if that column is no weight";
+    }
+    note(message);
   }
 
   void note(const std::string& message) {
@@ -97,6 +110,7 @@ class Run {
 
   std::uint64_t rows_ = 0;
   std::uint64_t batches_ = 0;
+  std::uint64_t ignored_ = 0;
   /// Whether rows are staged, and how many of them count towards `--batch`.
   bool unfinished_ = false;
   std::size_t filled_ = 0;

@@ -63,6 +63,7 @@ class ChunkParser {
   void parse() {
     while (parsed_.bytes < text_.size() && parse_stretch()) {
     }
+    parsed_.decimal_mark = general_.decimal_mark();
     make_room(count_);
     sources_.finish(count_);
     targets_.finish(count_);
@@ -179,12 +180,13 @@ class ChunkParser {
     if (has_weights()) convert_weights(run);
     const std::string_view name =
         roles_.source < layout_.header.size() ? layout_.header[roles_.source] : std::string_view();
-    const auto header_or_op = [name, has_op = has_ops()](std::string_view cell) {
-      return cell == name || (!has_op && cell.size() == 1 && op_of(cell));
+    const auto doubtful = [name, has_op = has_ops()](std::string_view cell) {
+      return cell == name || (!has_op && cell.size() == 1 && op_of(cell)) || is_integer_with_remark(cell);
     };
-    const std::size_t sources = sources_.put_cells(count_, run.column(roles_.source), run.rows, header_or_op);
-    const std::size_t targets = targets_.put_cells(count_, run.column(roles_.target), sources,
-                                                   [](std::string_view) { return false; });
+    const std::size_t sources = sources_.put_cells(count_, run.column(roles_.source), run.rows, doubtful);
+    const std::size_t targets =
+        targets_.put_cells(count_, run.column(roles_.target), sources,
+                           [](std::string_view cell) { return is_integer_with_remark(cell); });
     run.rows = targets;
     if (has_ops()) convert_ops(run);
 
@@ -201,10 +203,15 @@ class ChunkParser {
       std::fill_n(weights, run.rows, kNoWeight);
       return;
     }
+    const bool points = layout_.separator != ';' || general_.decimal_mark() == '.';
     run.keep_while(roles_.weight, [&](std::size_t row, std::string_view cell) {
       std::uint64_t whole = 0;
-      weights[row] = to_unsigned(cell.data(), cell.size(), whole) ? static_cast<Weight>(whole)
-                                                                  : to_number(cell).value_or(kNoWeight);
+      if (to_unsigned(cell.data(), cell.size(), whole)) {
+        weights[row] = static_cast<Weight>(whole);
+      } else {
+        if (!points && cell.find('.') != std::string::npos) return false;
+        weights[row] = to_number(cell).value_or(kNoWeight);
+      }
       return weight_fault(weights[row], layout_.weight_use).empty();
     });
   }

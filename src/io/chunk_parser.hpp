@@ -18,6 +18,8 @@ struct ParsedChunk {
   std::uint64_t lines = 0;
   /// Why the next row is malformed, if it is.
   std::string fault;
+  /// As in `Layout`, after these rows.
+  char decimal_mark = 0;
 };
 
 /// Parses `chunk` into `parsed`, whose memory it reuses. The chunk's text is the same afterwards.

@@ -72,6 +72,10 @@ ColumnChoice::ColumnChoice(std::string_view specification) {
 
 bool ColumnChoice::uses_names() const { return std::ranges::any_of(choices_, is_name, &Choice::column); }
 
+void ColumnChoice::drop_names() {
+  std::erase_if(choices_, [](const Choice& choice) { return is_name(choice.column); });
+}
+
 bool ColumnChoice::named_in(Names row) const {
   return std::ranges::any_of(choices_, [&](const Choice& choice) {
     return is_name(choice.column) && find_name(row, choice.column) != kNoColumn;

@@ -18,6 +18,8 @@ class ColumnChoice {
   explicit ColumnChoice(std::string_view specification);
 
   bool uses_names() const;
+  /// Forgets the choices by name, which are not meant for an input without a header.
+  void drop_names();
   /// Whether `row` holds a name that was chosen.
   bool named_in(Names row) const;
   /// Whether the user has settled `role`, if only by saying that it is `none`.

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "freshet/base/error.hpp"
+#include "io/row_parser.hpp"
 #include "io/text.hpp"
 
 namespace freshet::io {
@@ -39,11 +40,19 @@ std::vector<std::size_t> HeaderFinder::id_columns() const {
   return {roles.source, roles.target};
 }
 
+bool HeaderFinder::is_update(const SampleRow& row) const {
+  if (options_.vertex_list || row.cells.size() < 2) return false;
+  if (starts_with_op(row)) return true;
+  if (choice_.uses_names()) return false;
+  const std::string_view cell = row[choice_.roles({}, false, file_).op];
+  return op_of(cell) && !is_among(lowered(cell), {"a", "d"});
+}
+
 bool HeaderFinder::plainly_data(const SampleRow& first) const {
+  if (is_update(first)) return true;
   if (options_.header) return !*options_.header;
   if (choice_.uses_names()) return false;
-  return (starts_with_op(first) && first.cells.size() > 1) ||
-         std::ranges::all_of(id_columns(), [&](std::size_t column) { return is_number(first[column]); });
+  return std::ranges::all_of(id_columns(), [&](std::size_t column) { return is_number(first[column]); });
 }
 
 bool HeaderFinder::can_tell(Sample rows) const {
@@ -138,10 +147,11 @@ std::optional<std::size_t> HeaderFinder::find(Sample rows) const {
 }
 
 void HeaderFinder::ask(const SampleRow& row) const {
-  throw Error(file_, row.line,
-              fmt::format("{} could be a header or {}; pass --header or --no-header",
-                          shown(fmt::to_string(fmt::join(row.cells, {&row.separator, 1}))),
-                          options_.vertex_list ? "a vertex" : "an edge"));
+  const std::string text = shown(fmt::to_string(fmt::join(row.cells, {&row.separator, 1})));
+  throw Doubt(file_, row.line,
+              text + (options_.vertex_list ? " could be a header or a vertex; put the line \"vertex\" in "
+                                             "place of a header, or above the first vertex"
+                                           : " could be a header or an edge; pass --header or --no-header"));
 }
 
 }  // namespace freshet::io

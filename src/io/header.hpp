@@ -18,10 +18,12 @@ class HeaderFinder {
 
   /// Whether `rows`, at least one, suffice. Numbers need no second row, so a slow pipe is not kept waiting.
   bool can_tell(Sample rows) const;
-  /// The header's place among `rows`; those before it are a title. Throws if it cannot be told.
+  /// The header's place among `rows`; those before it are a title. Throws a `Doubt` if it cannot be told.
   std::optional<std::size_t> find(Sample rows) const;
 
  private:
+  /// Whether `row` has an operation, and so is no header whatever the options say.
+  bool is_update(const SampleRow& row) const;
   bool plainly_data(const SampleRow& first) const;
   bool has_known_names(const SampleRow& row) const;
   bool stands_out(Sample rows) const;

@@ -28,9 +28,14 @@ std::string separator_name(char separator) {
 void Layout::use_weights(WeightUse use, const std::string& file) {
   if (use == WeightUse::kNonNegative && has_rows &&
       (roles.weight == kNoColumn || weights == Weights::kAbsent)) {
+    std::string names;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      if (!roles.has(column)) names += (names.empty() ? "" : ", ") + shown(header[column]);
+    }
     throw Error(file, 0,
-                "weights are needed, but the rows have no weight column; add one, or name it with "
-                "--columns weight=COLUMN");
+                "weights are needed, but the rows have no weight column; add one, or name it with --columns "
+                "weight=COLUMN" +
+                    (names.empty() ? "" : " (unused: " + names + ")"));
   }
   const bool unused = roles.weight == kNoColumn || (use == WeightUse::kKept && weights == Weights::kText);
   weight_use = unused ? WeightUse::kIgnored : use;

@@ -55,6 +55,8 @@ struct Layout {
   /// What the first rows have in the weight's column. An unnamed one that holds text is no weight.
   enum class Weights : std::uint8_t { kPossible, kAbsent, kText } weights = Weights::kPossible;
   WeightUse weight_use = WeightUse::kIgnored;
+  /// Between semicolons, the point or comma that the weights have had so far, or else 0.
+  char decimal_mark = 0;
 
   /// What precedes the rows: opening comments, a title, the header.
   std::size_t preamble_bytes = 0;

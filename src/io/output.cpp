@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <optional>
 #include <random>
+#include <utility>
 
 #include "freshet/io/sink.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace freshet {
 namespace {
@@ -44,6 +46,19 @@ Descriptor open_for_writing(const fs::path& path, int flags) {
       io::uninterrupted([&] { return ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, kNewFileMode); }));
 }
 
+void refuse_misleading_suffix(const std::string& path, Output::Format format) {
+  const std::string suffix = io::lowered(fs::path(path).extension().string());
+  const bool json = format == Output::Format::kJsonLines;
+  if (io::is_packing_suffix(suffix) ||
+      io::is_among(suffix, {".parquet", ".arrow", ".feather", ".xlsx", ".xls", ".xml"}) ||
+      (suffix == ".csv" && format != Output::Format::kCsv) ||
+      (json ? suffix == ".tsv" : io::is_among(suffix, {".json", ".jsonl", ".ndjson"}))) {
+    throw Error(fmt::format("{}: Freshet does not write this as {}; choose {}", path, suffix,
+                            json ? ".jsonl" : ".txt, or for a table .tsv, .csv or .jsonl"),
+                Error::Kind::kWrongCall);
+  }
+}
+
 }  // namespace
 
 struct Output::State {
@@ -55,6 +70,8 @@ struct Output::State {
   fs::path temporary;
   /// A log is cut back to its last flush, unless it is a device or a pipe.
   bool is_log_file = false;
+  /// The log still holds what an earlier run left, or is new and has the name `temporary`.
+  bool log_waits = false;
   off_t written = 0;
   off_t flushed = 0;
 
@@ -74,8 +91,9 @@ struct Output::State {
       throw Error(name, 0,
                   fmt::format("the folder {} does not exist; create it first", folder_of(*target).string()));
     } else if (mode == Mode::kLog) {
-      file = open_for_writing(path, O_CREAT | O_TRUNC);
-      is_log_file = true;
+      file = open_for_writing(path, O_CREAT);
+      is_log_file = log_waits = true;
+      if (file && !exists) temporary = *target;
     } else {
       open_replacement(*target, exists ? &old : nullptr);
     }
@@ -100,6 +118,10 @@ struct Output::State {
   }
 
   void send(std::string_view bytes) {
+    if (std::exchange(log_waits, false)) {
+      temporary.clear();
+      if (io::uninterrupted([&] { return ::ftruncate(file.get(), 0); }) != 0) fail();
+    }
     while (!bytes.empty()) {
       const ssize_t count =
           io::uninterrupted([&] { return ::write(file.get(), bytes.data(), bytes.size()); });
@@ -148,7 +170,8 @@ struct Output::State {
   }
 };
 
-Output::Output(const std::string& path, Mode mode) : state_(std::make_unique<State>()) {
+Output::Output(const std::string& path, Mode mode, Format format) : state_(std::make_unique<State>()) {
+  refuse_misleading_suffix(path, format);
   state_->open(path, mode);
   if (!state_->file) state_->fail();
 }

@@ -4,6 +4,7 @@
 #include "io/columns.hpp"
 #include "io/header.hpp"
 #include "io/layout.hpp"
+#include "io/missed_ops.hpp"
 #include "io/row_parser.hpp"
 #include "io/sample.hpp"
 #include "io/text.hpp"
@@ -11,29 +12,56 @@
 namespace freshet::io {
 namespace {
 
-/// Enough for a first row's ids to come again in most graphs, and still microseconds to look at.
-constexpr std::size_t kSampleRows = 200;
+/// Whether the chosen `roles` leave the first column to an operation, and the next to ids that have none.
+bool leave_room_for_op(Roles roles) {
+  if (roles.has(0)) return false;
+  if (roles.source != kNoColumn && roles.target != kNoColumn) return true;
+  roles.op = 0;
+  fill_in_ids(roles, false);
+  return std::min(roles.weight, roles.time) >= roles.id_width();
+}
+
+/// Whether the ids that have no column yet could be in more than one place.
+bool ids_are_unclear(const Layout& layout) {
+  const Roles& roles = layout.roles;
+  const std::size_t missing =
+      (roles.source == kNoColumn ? 1 : 0) + (roles.target == kNoColumn && !layout.vertex_list ? 1 : 0);
+  if (missing == 0) return false;
+  if (layout.header.empty()) return layout.width > 2 + kFurtherColumns + (roles.op == kNoColumn ? 0 : 1);
+  std::size_t unused = 0;
+  for (std::size_t column = 0; column < layout.width; ++column) unused += roles.has(column) ? 0 : 1;
+  // An unnamed first column holds row numbers.
+  return unused > missing || (layout.header.front().empty() && !layout.vertex_list);
+}
 
 /// Settles which column is which, from the header if there is one, and from the first `rows` of data.
 void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const std::string& file) {
   const SampleRow& first = rows.front();
   const bool named = !layout.header.empty();
   Roles& roles = layout.roles = choice.roles(layout.header, layout.vertex_list, file);
-  layout.width = named ? layout.header.size() : first.cells.size();
+  layout.width = named ? layout.header.size() : (layout.vertex_list ? 1 : first.cells.size());
 
   const bool op_is_free = roles.op == kNoColumn && !choice.settles(&Roles::op) && !layout.vertex_list;
-  layout.terse_ops = op_is_free && !roles.has(0) && starts_with_op(first);
-  if (layout.terse_ops) roles.op = 0;
+  layout.terse_ops = op_is_free && !(named && roles.has(0)) && starts_with_op(first);
+  if (layout.terse_ops) {
+    // Positions that do not fit are meant for rows without an operation, such as those of the base.
+    if (!named && !leave_room_for_op(roles)) {
+      for (std::size_t* column : {&roles.source, &roles.target, &roles.weight, &roles.time})
+        *column += *column == kNoColumn ? 0 : 1;
+    } else if (!leave_room_for_op(roles)) {
+      throw Error(file, first.line,
+                  "it is unclear which columns after the operation hold the ids; say so, as in --columns "
+                  "src=2,dst=3");
+    }
+    roles.op = 0;
+  }
 
-  const bool ids_known = roles.source != kNoColumn && (layout.vertex_list || roles.target != kNoColumn);
-  const bool beside_row_numbers = named && layout.header.front().empty();
-  if (!ids_known && !layout.vertex_list &&
-      (beside_row_numbers || layout.width > 2 + kFurtherColumns + (roles.op == kNoColumn ? 0 : 1))) {
-    throw Error(
-        file, named ? layout.preamble_lines : first.line,
-        fmt::format("of the {} columns, none is named as source and target; say which they are, as in "
-                    "--columns src=1,dst=2",
-                    layout.width));
+  if (ids_are_unclear(layout)) {
+    throw Error(file, named ? layout.preamble_lines : first.line,
+                layout.vertex_list ? "no column is named as the vertex; call one \"vertex\" in the header"
+                                   : fmt::format("of the {} columns, it is unclear which are source and "
+                                                 "target; say so, as in --columns src=1,dst=2",
+                                                 layout.width));
   }
   fill_in_ids(roles, layout.vertex_list);
   if (named && roles.id_width() > layout.width) {
@@ -62,27 +90,12 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
 }
 
 /// Throws for a first row that would parse, but surely not as its author meant.
-void refuse_odd_rows(const Layout& layout, const SampleRow& first, const ColumnChoice& choice,
-                     const std::string& file) {
+void refuse_odd_rows(const Layout& layout, const SampleRow& first, const std::string& file) {
   if (layout.vertex_list) return;
   if (is_among(first[layout.roles.target], {"->", "--", "=>", "<->"}) && first.cells.size() > 2)
     throw Error(file, first.line, "an arrow stands between the ids; pass --columns src=1,dst=3");
   if (layout.roles.op == kNoColumn && (first[0].starts_with("+ ") || first[0].starts_with("- ")))
     throw Error(file, first.line, "a space follows the operation; use the same separator as between the ids");
-
-  // To miss an operation would turn deletions into insertions.
-  if (layout.roles.op != kNoColumn || choice.settles(&Roles::op) || !layout.header.empty() ||
-      first.cells.size() < 3)
-    return;
-  for (std::size_t i = choice.settles(&Roles::source) ? layout.roles.id_width() : 0; i < first.cells.size();
-       ++i) {
-    const bool letter = is_among(lowered(first[i]), {"a", "d"});
-    if (op_of(first[i]) && (!letter || (i == 0 && is_integer(first[1]) && is_integer(first[2])))) {
-      throw Error(file, first.line,
-                  fmt::format("{} could be an operation; pass --columns op={} if it is, or op=none",
-                              shown(first[i]), i + 1));
-    }
-  }
 }
 
 /// Opening comments are dropped whatever their shape, but a file of nothing but `#a #b` is not empty.
@@ -99,10 +112,9 @@ void refuse_only_tags(std::string_view head, const Layout& layout, const std::st
   }
 }
 
-}  // namespace
-
-std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
-                                const ReadOptions& options) {
+/// As `recognise`, but throws its doubts. `sampled` is set to the rows that it last looked at.
+std::optional<Layout> tell_layout(std::string_view head, bool complete, const std::string& file,
+                                  const ReadOptions& options, std::size_t& sampled) {
   Layout layout;
   layout.vertex_list = options.vertex_list;
   layout.comments_chosen = options.comments.has_value();
@@ -120,13 +132,16 @@ std::optional<Layout> recognise(std::string_view head, bool complete, const std:
     layout.preamble_lines = 1;
   }
   const auto sample = [&] {
-    return sample_rows(head, layout.preamble_bytes, layout.preamble_lines + 1, separator, layout,
-                       kSampleRows);
+    std::vector<SampleRow> rows =
+        sample_rows(head, layout.preamble_bytes, layout.preamble_lines + 1, separator, layout, kSampleRows);
+    sampled = rows.size();
+    return rows;
   };
 
-  const ColumnChoice choice(options.columns);
-  const HeaderFinder finder(options, choice, file);
+  ColumnChoice choice(options.columns);
   std::vector<SampleRow> rows = sample();
+  if (!rows.empty() && starts_with_op(rows.front()) && rows.front().cells.size() > 1) choice.drop_names();
+  const HeaderFinder finder(options, choice, file);
   if (!complete && (rows.empty() || !finder.can_tell(rows))) return std::nullopt;
 
   if (const std::optional<std::size_t> place = finder.find(rows)) {
@@ -156,8 +171,23 @@ std::optional<Layout> recognise(std::string_view head, bool complete, const std:
     return layout;
   }
   assign_roles(layout, rows, choice, file);
-  refuse_odd_rows(layout, rows.front(), choice, file);
+  refuse_odd_rows(layout, rows.front(), file);
+  if (!layout.vertex_list && layout.roles.op == kNoColumn && !choice.settles(&Roles::op))
+    refuse_missed_ops(layout, rows, complete && rows.size() < kSampleRows, file);
   return layout;
+}
+
+}  // namespace
+
+std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
+                                const ReadOptions& options) {
+  std::size_t sampled = 0;
+  try {
+    return tell_layout(head, complete, file, options, sampled);
+  } catch (const Doubt&) {
+    if (complete || sampled == kSampleRows) throw;
+    return std::nullopt;
+  }
 }
 
 }  // namespace freshet::io

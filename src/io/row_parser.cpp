@@ -10,7 +10,7 @@ namespace freshet::io {
 std::optional<Op> op_of(std::string_view word) {
   const std::string plain = lowered(word);
   if (is_among(plain, {"+", "a", "add", "insert"})) return Op::kAddEdge;
-  if (is_among(plain, {"-", "d", "delete", "remove"})) return Op::kRemoveEdge;
+  if (is_among(plain, {"-", "d", "del", "delete", "remove"})) return Op::kRemoveEdge;
   return std::nullopt;
 }
 
@@ -57,7 +57,7 @@ RowParser::Outcome RowParser::parse_cells(std::string_view text) {
   if (layout_.separator == '\t' && cells_.size() == 1 && !layout_.vertex_list && !cells_.quoted(0) &&
       cells_[0].find_first_not_of("0123456789+-. ") == std::string::npos)
     cells_.split(text, kBlanks);  // numbers that someone typed with spaces into a file with tabs
-  return read_shape() && read_weight() ? Outcome::kRow : Outcome::kFault;
+  return read_shape() && check_remarks() && read_weight() ? Outcome::kRow : Outcome::kFault;
 }
 
 /// Reads all but the weight.
@@ -75,7 +75,7 @@ bool RowParser::read_shape() {
   row_.target = row_.source;
   if (layout_.vertex_list) {
     row_.op = Op::kAddVertex;
-  } else if (roles.op != kNoColumn && cells_[roles.target].empty() && cells_[roles.weight].empty()) {
+  } else if (roles.op != kNoColumn && names_only_a_vertex()) {
     row_.op = row_.op == Op::kAddEdge ? Op::kAddVertex : Op::kRemoveVertex;
   } else if (!read_id(roles.target, "target", row_.target)) {
     return false;
@@ -128,10 +128,51 @@ bool RowParser::read_id(std::size_t column, std::string_view part, Id& id) {
   return true;
 }
 
+/// Whether nothing but a time stands beside the operation and the source.
+bool RowParser::names_only_a_vertex() const {
+  const Roles& roles = layout_.roles;
+  if (!cells_[roles.target].empty() || !cells_[roles.weight].empty()) return false;
+  const std::size_t time =
+      roles.time == kNoColumn && layout_.header.empty() ? roles.id_width() + 1 : roles.time;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    if (i != roles.op && i != roles.source && i != time && !cells_[i].empty()) return false;
+  }
+  return true;
+}
+
+bool RowParser::check_remarks() {
+  for (const std::size_t column : {layout_.roles.source, layout_.roles.target}) {
+    const std::string_view cell = cells_[column];
+    if (!cell.empty() && is_integer_with_remark(cell) && !cells_.quoted(column) &&
+        layout_.starts_comment('#'))
+      return fail(fmt::format(
+          "{} could be an id and a comment; give the comment its own line, or quote the id", shown(cell)));
+  }
+  return true;
+}
+
+/// Where both marks occur, one of them may group thousands.
+bool RowParser::check_decimal_mark(std::string_view cell) {
+  const std::size_t place = layout_.separator == ';' ? cell.find_first_of(".,") : std::string::npos;
+  if (place == std::string::npos) return true;
+  if (decimal_mark_ == 0) decimal_mark_ = cell[place];
+  return cell[place] == decimal_mark_ || fail(fmt::format("weight {} has '{}' where an earlier one has '{}'; "
+                                                          "use one decimal mark, and none between thousands",
+                                                          shown(cell), cell[place], decimal_mark_));
+}
+
 /// Surplus cells are the sign of an id that holds the separator, unless they may be a weight and a time.
 bool RowParser::check_width() {
   const std::size_t usual = std::max(layout_.width, layout_.roles.id_width());
   if (cells_.size() <= usual) return true;
+  if (layout_.vertex_list && layout_.header.empty()) {
+    const bool weighted = layout_.weight_use != WeightUse::kIgnored && cells_.size() == usual + 1 &&
+                          to_number(cells_[usual], layout_.separator == ';');
+    return weighted ||
+           fail(fmt::format("the row has {} cells; put one vertex on a line, and if ids hold spaces or "
+                            "commas, quote them or start the list with the line \"vertex\"",
+                            cells_.size()));
+  }
   bool fits = layout_.header.empty() && cells_.size() <= layout_.roles.id_width() + kFurtherColumns;
   for (std::size_t i = usual; fits && i < cells_.size(); ++i)
     fits = cells_[i].empty() || to_number(cells_[i], layout_.separator == ';');
@@ -155,11 +196,11 @@ bool RowParser::read_weight() {
   const std::string_view fault = weight ? weight_fault(*weight, layout_.weight_use) : "is not a number";
   if (!fault.empty()) {
     return fail(
-        fmt::format("weight {} {}; fix the row, or choose another column with --columns weight=COLUMN",
-                    shown(cell), fault));
+        fmt::format("weight {} {}; fix the row{}", shown(cell), fault,
+                    layout_.vertex_list ? "" : ", or choose another column with --columns weight=COLUMN"));
   }
   row_.weight = *weight;
-  return true;
+  return check_decimal_mark(cell);
 }
 
 bool RowParser::fail(std::string cause) {

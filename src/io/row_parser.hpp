@@ -27,7 +27,7 @@ class RowParser {
     Weight weight = kNoWeight;
   };
 
-  explicit RowParser(const Layout& layout) : layout_(layout) {}
+  explicit RowParser(const Layout& layout) : layout_(layout), decimal_mark_(layout.decimal_mark) {}
 
   /// Reads the row, comment or blank line at the start of `text`.
   Outcome parse(std::string_view text);
@@ -37,6 +37,8 @@ class RowParser {
   const std::string& fault() const { return fault_; }
   std::size_t bytes() const { return bytes_; }
   std::size_t lines() const { return lines_; }
+  /// As in `Layout`, with the rows that this parser has read.
+  char decimal_mark() const { return decimal_mark_; }
 
  private:
   Outcome parse_comment(std::string_view line);
@@ -44,11 +46,15 @@ class RowParser {
   bool read_shape();
   bool read_op();
   bool read_id(std::size_t column, std::string_view part, Id& id);
+  bool names_only_a_vertex() const;
   bool check_width();
+  bool check_remarks();
+  bool check_decimal_mark(std::string_view cell);
   bool read_weight();
   bool fail(std::string cause);
 
   const Layout& layout_;
+  char decimal_mark_;
   Cells cells_;
   Row row_;
   std::string fault_;

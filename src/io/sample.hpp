@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "freshet/base/error.hpp"
 #include "io/layout.hpp"
 #include "io/text.hpp"
 
@@ -30,6 +31,15 @@ struct SampleRow {
 };
 
 using Sample = std::span<const SampleRow>;
+
+/// Enough for a first row's ids to come again in most graphs, and still microseconds to look at.
+inline constexpr std::size_t kSampleRows = 200;
+
+/// A question for the user that a longer sample might answer.
+class Doubt : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Up to `limit` rows of `head` from `offset`, where `line` starts, without comments and blank rows. Unless
 /// a `separator` is given, each row is split as it alone suggests.

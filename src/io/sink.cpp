@@ -14,7 +14,7 @@
 namespace freshet {
 namespace {
 
-enum class Format : std::uint8_t { kTsv, kCsv, kJsonLines };
+using Format = Output::Format;
 
 /// About 200 KB of text for a task.
 constexpr std::size_t kPieceRows = 8192;
@@ -53,7 +53,10 @@ class alignas(64) Text {
 class TextSink final : public Sink {
  public:
   TextSink(const std::string& path, Output::Mode mode, Format format)
-      : path_(path), output_(path, mode), format_(format), separator_(format == Format::kTsv ? '\t' : ',') {}
+      : path_(path),
+        output_(path, mode, format),
+        format_(format),
+        separator_(format == Format::kText ? '\t' : ',') {}
 
   void write(const Table& table) override {
     if (!std::exchange(started_, true)) write_header(table);
@@ -150,7 +153,8 @@ class TextSink final : public Sink {
   /// Whether a reader would split or trim `text`, or take it for a comment or an operation.
   bool needs_quotes(std::string_view text) const {
     if (text.empty() || text.front() == ' ' || text.back() == ' ' || text.front() == '#' ||
-        text.front() == '%' || text == "+" || text == "-" || text.starts_with(io::kByteOrderMark))
+        text.front() == '%' || text == "+" || text == "-" || text.starts_with(io::kByteOrderMark) ||
+        io::is_integer_with_remark(text))
       return true;
     // Some spreadsheets split CSV at semicolons, and would find a formula after one.
     const char other = format_ == Format::kCsv ? ';' : separator_;
@@ -187,13 +191,9 @@ class TextSink final : public Sink {
 
 std::unique_ptr<Sink> open_sink(const std::string& path, Output::Mode mode) {
   const std::string suffix = io::lowered(std::filesystem::path(path).extension().string());
-  if (io::is_packing_suffix(suffix) || io::is_among(suffix, {".parquet", ".xlsx"})) {
-    throw Error(fmt::format("{}: Freshet does not write {} files; choose .tsv, .csv or .jsonl", path, suffix),
-                Error::Kind::kWrongCall);
-  }
   const bool json = io::is_among(suffix, {".jsonl", ".ndjson"});
   return std::make_unique<TextSink>(
-      path, mode, json ? Format::kJsonLines : (suffix == ".csv" ? Format::kCsv : Format::kTsv));
+      path, mode, json ? Format::kJsonLines : (suffix == ".csv" ? Format::kCsv : Format::kText));
 }
 
 }  // namespace freshet

@@ -25,6 +25,16 @@ inline bool is_packing_suffix(std::string_view suffix) {
   return is_among(suffix, {".gz", ".bz2", ".xz", ".zst", ".lz4", ".zip", ".tar", ".tgz"});
 }
 
+/// Whether `cell`, which is not empty, is like `3 # note`. Most text fails at its first byte.
+inline bool is_integer_with_remark(std::string_view cell) {
+  if (cell[0] > '9') return false;
+  std::size_t end = cell[0] == '-' ? 1 : 0;
+  while (end < cell.size() && is_digit(cell[end])) ++end;
+  if (end == cell.size() || !is_blank(cell[end])) return false;
+  const std::size_t next = cell.find_first_not_of(" \t", end);
+  return next != std::string::npos && cell[next] == '#' && is_integer(cell.substr(0, end));
+}
+
 /// `text` up to its first line end.
 std::string_view first_line(std::string_view text);
 /// The length of the first line with its end, which is LF, CRLF or a bare CR.

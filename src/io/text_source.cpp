@@ -116,6 +116,10 @@ bool TextSource::settle(std::size_t index) {
                        open_row_.end());
     parse_chunk(chunk, layout_, parsed);
   }
+  // The chunks of a round do not know of each other's decimal marks.
+  if (layout_.decimal_mark == 0) layout_.decimal_mark = parsed.decimal_mark;
+  if (parsed.decimal_mark != 0 && parsed.decimal_mark != layout_.decimal_mark)
+    parse_chunk(chunk, layout_, parsed);
   lines_ += parsed.lines;
   open_row_ = chunk.text().substr(parsed.bytes);
   if (parsed.fault.empty()) return true;

@@ -1,6 +1,7 @@
 #include "freshet/stream/session.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,20 @@ constexpr std::size_t kPieceRows = std::size_t{1} << 20;
 
 Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
 
+/// Whether `rows` hold one for which `Graph::stage` throws before it changes anything.
+bool is_refused(const Graph& graph, std::span<const RowSlice> rows) {
+  const WeightUse use = std::max(graph.weight_use(), WeightUse::kKept);
+  for (const RowSlice& slice : rows) {
+    for (std::size_t i = slice.begin; i < slice.end; ++i) {
+      const Op op = slice.rows->op(i);
+      const Weight weight = slice.rows->weight(i);
+      if (graph.options().insert_only && (op == Op::kRemoveEdge || op == Op::kRemoveVertex)) return true;
+      if (!std::isnan(weight) && !weight_fault(weight, use).empty()) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Session::Session(const SessionOptions& options)
@@ -24,7 +39,12 @@ Session::Session(const SessionOptions& options)
 
 Session::~Session() = default;
 
+void Session::require_intact() const {
+  if (failed_) throw Error("an earlier batch failed halfway, so the results are wrong; start a new session");
+}
+
 void Session::require_no_open_batch() const {
+  require_intact();
   if (open_) throw wrong_call("a batch is being staged; commit it first");
 }
 
@@ -82,10 +102,11 @@ const BatchStats& Session::apply(const Rows& rows) {
 }
 
 bool Session::apply(Source& source, std::size_t limit) {
+  require_intact();
   try {
     if (stage(source, limit, [](std::span<const RowSlice>) {}) == 0) return false;
   } catch (const Error&) {
-    if (open_) commit();
+    if (open_ && !failed_) commit();
     throw;
   }
   commit();
@@ -99,6 +120,7 @@ void Session::stage(std::span<const RowSlice> rows) {
 
 std::size_t Session::stage(Source& source, std::size_t limit,
                            FunctionRef<void(std::span<const RowSlice>)> observe) {
+  require_intact();
   std::size_t staged = 0;
   while (staged < limit) {
     clock_ = {};
@@ -113,13 +135,21 @@ std::size_t Session::stage(Source& source, std::size_t limit,
 }
 
 void Session::store(std::span<const RowSlice> rows) {
-  graph_.stage(rows);
+  require_intact();
+  failed_ = true;
+  try {
+    graph_.stage(rows);
+  } catch (const Error&) {
+    failed_ = !is_refused(graph_, rows);
+    throw;
+  }
   if (!std::exchange(open_, true)) {
     for (Follower& follower : followers_) follower.compute_ms = 0;
   }
   // A graph without edges has only its delta to hold them, so that must stay small.
-  if (!graph_.options().keep_edges) return advance();
+  if (!graph_.options().keep_edges) advance();
   current_.store_ms += clock_.lap_ms();
+  failed_ = false;
 }
 
 /// Commits what is staged to the graph, and has the algorithms follow.
@@ -138,8 +168,10 @@ void Session::advance() {
 }
 
 const BatchStats& Session::commit() {
+  require_intact();
   clock_ = {};
   if (!open_) store({});
+  failed_ = true;
   if (graph_.options().keep_edges) advance();
   open_ = false;
   if (!watchers_.empty()) {
@@ -150,6 +182,7 @@ const BatchStats& Session::commit() {
     }
     current_.publish_ms = clock_.lap_ms();
   }
+  failed_ = false;
   last_ = std::exchange(current_, {.batch = current_.batch + 1});
   return last_;
 }

@@ -24,6 +24,47 @@ TEST_F(Failure, AMalformedRowLeavesWholeBatchesAndTheOldTable) {
                           "d:", "000001.tsv"));
 }
 
+TEST_F(Failure, LogsLastUntilABatchIsPublished) {
+  const std::string old(1000, 'x');
+  write("bad.txt", "1 2\n3\n");
+  write("s.jsonl", old);
+  write("c.tsv", old);
+  failure(1, "freshet run wcc bad.txt --stats s.jsonl --changes c.tsv --quiet");
+  failure(2, "freshet run wcc in.txt --stats s.jsonl --changes c.parquet");
+  EXPECT_EQ(read("s.jsonl") + read("c.tsv"), old + old);
+  run("wcc in.txt --stats s.jsonl --changes c.tsv");
+  EXPECT_THAT(read("s.jsonl") + read("c.tsv"), Not(HasSubstr("xx")));
+}
+
+TEST_F(Failure, SnapshotsOfTwoRunsDoNotMix) {
+  run("wcc in.txt --snapshots d --batch 1");
+  EXPECT_THAT(failure(2, "freshet run wcc in.txt --snapshots d/"), HasSubstr("already holds snapshots"));
+}
+
+TEST_F(Failure, AMisleadingSuffixIsRefused) {
+  for (const std::string call :
+       {"run wcc in.txt --out o.json", "run wcc in.txt --stats s.jsonl.gz", "run wcc in.txt --stats s.csv",
+        "generate sparse --vertices 9 --edges 9 --out g.txt.gz"})
+    EXPECT_THAT(failure(2, "freshet " + call), HasSubstr("does not write")) << call;
+}
+
+TEST_F(Failure, IgnoredDeletionsAreCounted) {
+  write("u.txt", "+ 1 2 1700000000\n- 1 2 1700000500\n");
+  EXPECT_THAT(shell("freshet run wcc u.txt").err,
+              AllOf(HasSubstr("ignored 1 deletion"), HasSubstr("--columns weight=none")));
+  EXPECT_THAT(shell("freshet run wcc u.txt --columns weight=none").err, Not(HasSubstr("ignored")));
+}
+
+TEST_F(Failure, PipesThatAreFilledInOrderDoNotHang) {
+  write("long.txt", path_graph(300000));
+  write("u.txt", "- 1 2\n");
+  ASSERT_EQ(shell("mkfifo a b").status, 0);
+  const Outcome outcome =
+      shell("timeout 20 sh -c 'cat long.txt >a; cat u.txt >b' & timeout 20 '" FRESHET_EXECUTABLE
+            "' run wcc a b --sizes; wait");
+  EXPECT_EQ(compact(outcome.out), "component size; 2 299999");
+}
+
 TEST_F(Failure, AMissingFileIsFoundBeforeAnythingIsWritten) {
   EXPECT_THAT(failure(1, "freshet run wcc in.txt absent.txt --stats s.jsonl"), HasSubstr("absent.txt: "));
   EXPECT_FALSE(exists("s.jsonl"));

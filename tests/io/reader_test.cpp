@@ -1,4 +1,5 @@
 #include "io/files.hpp"
+#include "io/layout.hpp"
 
 namespace freshet::test {
 namespace {
@@ -49,7 +50,7 @@ TEST_F(Reader, TakesAFirstRowOfTextForAnEdgeWhereNothingSetsItApart) {
 
 TEST_F(Reader, AsksWhereAHeaderCannotBeToldFromAnEdge) {
   for (const char* text :
-       {"u v\n1 2\n", "payer payee\nann bob\n", "gene,drug\nbrca,taxol\n", "a,b,n/a\nc,d,3\n",
+       {"u v\n1 2\n", "payer payee\nann bob\n", "gene,drug\nbrca,taxol\n", "a,n/a\nc,3\n",
         "node1 node2\nnode2 node3\n", "source target\ntarget sink\n", "Report 2024\n1\t2\n"}) {
     EXPECT_THAT(refusal(text), AllOf(HasSubstr("in:1: "), HasSubstr("--header or --no-header"))) << text;
     EXPECT_EQ(read(text, {.header = true}).size(), 1) << text;
@@ -118,6 +119,73 @@ TEST_F(Reader, ReadsVertexLists) {
   EXPECT_EQ(read("1\n2\na\n", {.vertex_list = true}), (Lines{"+ 1", "+ 2", "+ <a>"}));
   EXPECT_EQ(read("vertex\nOslo\nNew York\n", {.vertex_list = true}), (Lines{"+ <Oslo>", "+ <New York>"}));
   EXPECT_EQ(read("1 0.25\n2\n", {.vertex_list = true}, kKept), (Lines{"+ 1 0.25", "+ 2"}));
+}
+
+TEST_F(Reader, NeverTakesAnUpdateForAHeader) {
+  for (const ReadOptions& options :
+       {ReadOptions{.header = true}, ReadOptions{.columns = "src=payer,dst=payee"}})
+    EXPECT_EQ(read("- a b\n+ c d\n", options), (Lines{"- <a> <b>", "+ <c> <d>"}));
+  EXPECT_EQ(read("delete 1 2\n", {.columns = "op=1", .header = true}), Lines{"- 1 2"});
+}
+
+TEST_F(Reader, CountsPositionsAfterAnOperationThatTheyLeaveNoRoomFor) {
+  EXPECT_EQ(read("- 1 2\n", {.columns = "time=3"}, kKept), Lines{"- 1 2"});
+  for (const char* columns : {"weight=3", "weight=4", "src=1,dst=2", "src=2,dst=3"})
+    EXPECT_EQ(read("+ 7 8 5\n", {.columns = columns}, kNeeded), Lines{"+ 7 8 5"}) << columns;
+  EXPECT_EQ(read("+ 7 8\n", {.columns = "src=2,dst=1"}), Lines{"+ 8 7"});
+}
+
+TEST_F(Reader, NeverGuessesIdsAmongNamedColumns) {
+  for (const char* text : {"id,sender,receiver,timestamp\n1,a,b,5\n", "id,from,receiver,time\n1,a,b,5\n"})
+    EXPECT_THAT(refusal(text), HasSubstr("--columns src=")) << text;
+  EXPECT_EQ(read("sender,receiver,time\na,b,5\n"), Lines{"+ <a> <b>"});
+  EXPECT_THAT(refusal("src,dst,amount\n1,2,3\n", {}, kNeeded), HasSubstr("unused: \"amount\""));
+}
+
+TEST_F(Reader, StopsAtWhatCouldBeAnOperation) {
+  for (const char* text :
+       {"type,src,dst\nadd,1,2\ndelete,1,2\n", "src,dst,type\n1,2,+\n1,2,-\n", "1 2 a\n1 2 d\n",
+        "a alice bob\nd alice bob\n", "del 1 2\nadd 3 4\n", "+1 2\n+2 3\n-1 2\n"}) {
+    EXPECT_THAT(refusal(text), HasSubstr("could be an operation")) << text;
+    EXPECT_EQ(refusal(text, {.columns = "op=none"}), "no error") << text;
+  }
+  EXPECT_EQ(read("del 1 2\nadd 3 4\n", {.columns = "op=1"}), (Lines{"- 1 2", "+ 3 4"}));
+  EXPECT_EQ(read("+4915 +4916\n"), Lines{"+ <+4915> <+4916>"});
+}
+
+TEST_F(Reader, DropsNoCellOfAVertexList) {
+  const ReadOptions list{.vertex_list = true};
+  for (const char* text : {"Room 1\nRoom 2\n", "Smith, John\n", "1\n2 3\n"}) {
+    EXPECT_THAT(refusal(text, list), HasSubstr("the line \"vertex\"")) << text;
+    EXPECT_EQ(refusal(std::string("vertex\n") + text, list), "no error") << text;
+  }
+  EXPECT_THAT(refusal("ada,ben\n", list, kKept), HasSubstr("2 cells"));
+  EXPECT_THAT(refusal("who\n1\n2\n", list), HasSubstr("the line \"vertex\""));
+}
+
+TEST_F(Reader, RemovesAVertexOnlyIfTheRowHoldsNothingElse) {
+  EXPECT_THAT(refusal("op,src,dst,amount\n+,1,2,5\n-,1,,5\n"), HasSubstr("in:3: the target"));
+  EXPECT_EQ(read("op,src,dst,time\n-,1,,5\n"), Lines{"- 1"});
+}
+
+TEST_F(Reader, RefusesRemarksInIdsAndMixedDecimalMarks) {
+  std::string commas;
+  std::string semicolons;
+  for (int i = 0; i < 100000; ++i) {
+    commas += "1,2\n";
+    semicolons += "1;2;3\n";
+  }
+  EXPECT_THAT(refusal(commas + "2,3 # note\n"), HasSubstr("in:100001: \"3 # note\""));
+  EXPECT_EQ(read("1,2\n2,\"3 # b\"\n").back(), "+ 2 <3 # b>");
+  EXPECT_THAT(refusal("1;2;2,5\n1;2;1.200\n", {}, kNeeded), HasSubstr("in:2: weight"));
+  EXPECT_THAT(refusal(semicolons + "1;2;1.200\n" + semicolons + "1;2;2,5\n", {}, kNeeded),
+              HasSubstr("in:200002: weight"));
+}
+
+TEST(Recognise, WaitsForMoreRowsBeforeItAsks) {
+  EXPECT_FALSE(io::recognise("alice,bob\ncarol,dave\n", false, "pipe", {}));
+  EXPECT_TRUE(io::recognise("alice,bob\ncarol,dave\nbob,carol\n", false, "pipe", {}));
+  EXPECT_THROW(io::recognise("alice,bob\ncarol,dave\n", true, "pipe", {}), Error);
 }
 
 TEST_F(Reader, NamesTheLineAndCauseOfAMalformedRow) {

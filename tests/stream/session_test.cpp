@@ -36,6 +36,39 @@ class PathSource final : public Source {
   RowSlice slice_;
 };
 
+class Faulty final : public Algorithm {
+ public:
+  void start() override {}
+  void update(const Delta& /*delta*/) override { recompute(); }
+  void recompute() override {
+    if (std::exchange(first_, false)) throw Error("out of luck");
+  }
+  void append_columns(std::span<const Vertex> /*vertices*/, Table& /*table*/) const override {}
+  std::vector<Figure> figures() const override { return {}; }
+
+ private:
+  bool first_ = true;
+};
+
+TEST(Session, TakesNoBatchAfterOneFailedHalfway) {
+  Session graph;
+  const Description faulty{.name = "faulty",
+                           .make = [](Graph&, const Arguments&) -> std::unique_ptr<Algorithm> {
+                             return std::make_unique<Faulty>();
+                           }};
+  graph.follow(faulty, faulty.defaults());
+  EXPECT_THROW(graph.apply(Rows().add(1, 2)), Error);
+  EXPECT_THAT([&] { graph.apply(Rows().add(2, 3)); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("start a new session")));
+}
+
+TEST(Session, StaysUsableAfterRowsThatAreRefusedUpFront) {
+  Session graph({.graph = {.insert_only = true}});
+  EXPECT_THROW(graph.apply(Rows().remove(1, 2)), Error);
+  EXPECT_THROW(graph.apply(Rows().add(1, 2, std::numeric_limits<Weight>::infinity())), Error);
+  EXPECT_EQ(graph.apply(Rows().add(1, 2)).counts.added, 1U);
+}
+
 TEST(Session, ValuesAreReadByIdAfterEveryBatch) {
   Session graph;
   const auto wcc = graph.follow<Wcc>();

@@ -15,11 +15,16 @@ class Output {
   enum class Mode : std::uint8_t {
     /// The file appears, whole, at `close`. Until then an older one stays as it is.
     kWhole,
-    /// The file grows, and after a failure ends at the last `flush` that succeeded.
+    /// The file grows, and after a failure ends at the last `flush` that succeeded. An older one stays as it
+    /// is
+    /// until there is something to replace it: a `flush`, `close`, or more than a buffer holds.
     kLog,
   };
 
-  Output(const std::string& path, Mode mode);
+  enum class Format : std::uint8_t { kText, kCsv, kJsonLines };
+
+  /// Throws if the suffix of `path` promises something other than `format`, which is what will be written.
+  Output(const std::string& path, Mode mode, Format format = Format::kText);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   /// Drops what was not closed or flushed.

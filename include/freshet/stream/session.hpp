@@ -43,6 +43,9 @@ struct SessionOptions {
 
 /// A graph and the algorithms that follow it. After each batch, their results are those of a fresh run on
 /// the edges then alive. One thread at a time may change a session.
+///
+/// If an algorithm throws, or the graph does after it has accepted the rows, the session has failed: its
+/// results mean nothing, and every further change throws.
 class Session {
  public:
   static constexpr std::size_t kAllRows = std::numeric_limits<std::size_t>::max();
@@ -86,6 +89,7 @@ class Session {
 
  private:
   const Follower& attach(Description description, FunctionRef<std::unique_ptr<Algorithm>()> make);
+  void require_intact() const;
   void require_no_open_batch() const;
   void store(std::span<const RowSlice> rows);
   void advance();
@@ -96,6 +100,8 @@ class Session {
   std::deque<Changes> watchers_;
   /// Whether rows have been staged since the last `commit`.
   bool open_ = false;
+  /// Set while a step is under way, so that it stays set if the step throws.
+  bool failed_ = false;
   Stopwatch clock_;
   BatchStats current_;
   BatchStats last_;
