@@ -21,16 +21,9 @@ class Graph::Writer {
   void stage(std::span<const RowSlice> rows) {
     slices_.assign(rows);
     const bool has_weights = check();
-    begin_batch();
-    if (has_weights) keep_weights(WeightUse::kKept);
-    edges_.resize(slices_.rows());
-    graph_.dictionary_.intern(rows, edges_, delta_.arrived);
-    delta_.counts.rows += slices_.rows();
-    if (!graph_.options_.keep_edges) return pass_on();
-    store_.grow(graph_.vertex_bound());
-    declared_.grow(graph_.vertex_bound());
-    hold();
-    if (held_.size() >= std::max<std::size_t>(kLeastHeld, store_.edge_count() / kEdgesPerHeld)) apply_held();
+    graph_.intact_ = false;
+    take_in(rows, has_weights);
+    graph_.intact_ = true;
   }
 
   const Delta& commit() {
@@ -111,6 +104,19 @@ class Graph::Writer {
              }
              return weights;
            });
+  }
+
+  void take_in(std::span<const RowSlice> rows, bool has_weights) {
+    begin_batch();
+    if (has_weights) keep_weights(WeightUse::kKept);
+    edges_.resize(slices_.rows());
+    graph_.dictionary_.intern(rows, edges_, delta_.arrived);
+    delta_.counts.rows += slices_.rows();
+    if (!graph_.options_.keep_edges) return pass_on();
+    store_.grow(graph_.vertex_bound());
+    declared_.grow(graph_.vertex_bound());
+    hold();
+    if (held_.size() >= std::max<std::size_t>(kLeastHeld, store_.edge_count() / kEdgesPerHeld)) apply_held();
   }
 
   /// Appends the staged rows to `held_`, where a row about a vertex is void and is noted in `vertex_rows_`.

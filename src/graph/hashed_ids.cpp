@@ -121,7 +121,7 @@ void HashedIds::find_all(const IdColumn& ids, std::size_t first, std::span<const
     const std::uint64_t hash = is_text ? hash_id(ids[row]) : hash_word(ids.words[row]);
     keys[i] = is_text ? tag_of(hash) : ids.words[row];
     homes[i] = &table(ids.type(row), hash).home(hash);
-    prefetch(homes[i]);
+    __builtin_prefetch(homes[i], 0, 2);  // to the second level, which has more miss buffers
   };
   const auto match_integer = [&](std::size_t i) {
     Vertex stored = 0;
@@ -147,15 +147,14 @@ void HashedIds::find_all(const IdColumn& ids, std::size_t first, std::span<const
     };
     pipeline(0, count, locate_home, match_tag, [&](std::size_t i) {
       if (is_text(i) && found[i] != kNoVertex && !spells(keys[i], ids[first + rows[i]].text()))
-        found[i] = kNoVertex;
+        found[i] = find(ids[first + rows[i]]);
     });
   }
 
   std::array<std::uint16_t, kMaxLookups> missed;
   std::size_t misses = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    missed[misses] = static_cast<std::uint16_t>(i);
-    misses += found[i] == kNoVertex ? 1 : 0;
+    if (found[i] == kNoVertex && homes[i]->passed != 0) missed[misses++] = static_cast<std::uint16_t>(i);
   }
   pipeline(
       0, misses, [&](std::size_t i) { prefetch(homes[missed[i]] + 1); },

@@ -1,7 +1,6 @@
 #include "freshet/stream/session.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -14,20 +13,6 @@ namespace {
 constexpr std::size_t kPieceRows = std::size_t{1} << 20;
 
 Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
-
-/// Whether `rows` hold one for which `Graph::stage` throws before it changes anything.
-bool is_refused(const Graph& graph, std::span<const RowSlice> rows) {
-  const WeightUse use = std::max(graph.weight_use(), WeightUse::kKept);
-  for (const RowSlice& slice : rows) {
-    for (std::size_t i = slice.begin; i < slice.end; ++i) {
-      const Op op = slice.rows->op(i);
-      const Weight weight = slice.rows->weight(i);
-      if (graph.options().insert_only && (op == Op::kRemoveEdge || op == Op::kRemoveVertex)) return true;
-      if (!std::isnan(weight) && !weight_fault(weight, use).empty()) return true;
-    }
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -140,7 +125,7 @@ void Session::store(std::span<const RowSlice> rows) {
   try {
     graph_.stage(rows);
   } catch (const Error&) {
-    failed_ = !is_refused(graph_, rows);
+    failed_ = !graph_.intact();
     throw;
   }
   if (!std::exchange(open_, true)) {

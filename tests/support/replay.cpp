@@ -82,8 +82,14 @@ void play(const Story& story, const Setting& setting) {
 
 }  // namespace
 
-void replay(const Story& story, const Setting& setting) {
+void replay(const Story& story, Setting setting) {
   if (testing::Test::HasFailure()) return;
+#ifdef __SANITIZE_THREAD__
+  // This sanitizer makes the kernels a hundred times slower, so it gets the replays in which threads meet
+  // most. It sees a race whether or not that does harm, so it needs few repeats.
+  if (setting.threads == 1 || (setting.threads == 2) != setting.split_small_loops) return;
+  setting.batches = std::min<std::size_t>(setting.batches, setting.threads == 2 ? 12 : 3);
+#endif
   SCOPED_TRACE(describe(setting));
   configure_runtime({.threads = setting.threads, .split_small_loops = setting.split_small_loops});
   EXPECT_NO_THROW(play(story, setting));

@@ -25,7 +25,7 @@ struct Setting {
 
 /// Runs `story` through a `Graph`, a `Wcc` and its `PageRank`s, and checks all of them after every batch.
 /// It stops at the first batch that fails.
-void replay(const Story& story, const Setting& setting);
+void replay(const Story& story, Setting setting);
 
 /// Replays `story` at 1, 2, 7 and 64 threads, with loops split and whole, and in each direction.
 void replay_every_way(const Story& story);

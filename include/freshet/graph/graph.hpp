@@ -35,6 +35,9 @@ class Graph {
   /// nothing, for a weight or a deletion that the graph does not allow. The graph keeps weights from the
   /// first row that gives one. Do not read the graph until `commit`.
   void stage(std::span<const RowSlice> rows);
+  /// False once `stage` has thrown halfway, for lack of memory or of vertex numbers. The graph is then
+  /// useless.
+  bool intact() const { return intact_; }
   /// Ends the batch. The result is valid until the next one begins.
   const Delta& commit();
 
@@ -64,6 +67,7 @@ class Graph {
   Adjacency out_;
   Adjacency in_;
   std::uint64_t edge_count_ = 0;
+  bool intact_ = true;
   std::unique_ptr<Writer> writer_;
 };
 
