@@ -41,3 +41,28 @@ configure() {
   if command -v ninja >/dev/null; then generator=Ninja; fi
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-$generator} cmake -S "$root" --log-level=WARNING --preset "$@" </dev/null >&2
 }
+
+python_bin=$root/build/python/bin
+
+# install_python_packages [PACKAGE...]. Installs those and perf/compare's own into build/python, once.
+# shellcheck disable=SC2120
+install_python_packages() {
+  local venv=${python_bin%/bin} requirements=$root/perf/compare/requirements.txt stamp
+  stamp=$venv/installed-$(cat "$requirements" - <<<"$*" | cksum | cut -d ' ' -f 1)
+  [[ ! -e $stamp ]] || return 0
+  mkdir -p "$venv"
+  (
+    flock 9
+    if [[ ! -x $python_bin/pip ]]; then
+      python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+      if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        say "Python 3.11 or later is needed; put one first in PATH as python3"
+        exit 1
+      fi
+      python3 -m venv "$venv"
+    fi
+    say "installing Python packages in $venv"
+    "$python_bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" "$@"
+    touch "$stamp"
+  ) 9>"$venv/.lock" </dev/null >&2
+}

@@ -18,6 +18,8 @@ class Labels:
     """Any numbers that are equal exactly within a component."""
 
     values: Integers
+    smallest: bool = False
+    """Promises more: each label is its component's smallest id, and an id without an edge has -1."""
 
 
 @dataclass(frozen=True)

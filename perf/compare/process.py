@@ -7,7 +7,8 @@ import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 Command = Sequence[str | Path | int | float]
@@ -32,15 +33,20 @@ def run(
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
     name: str | None = None,
+    merge: bool = False,
+    watch: Callable[[], None] = lambda: None,
 ) -> str:
-    """Returns the standard output. `env` adds to the environment. No child outlives the call."""
+    """Returns the standard output, and with `merge` the standard error too. No child outlives the call.
+
+    `env` adds to the environment, and `watch` is called every second.
+    """
     name = name or Path(str(command[0])).name
     try:
         child = subprocess.Popen(
             [str(word) for word in command],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=subprocess.STDOUT if merge else subprocess.PIPE,
             env={**os.environ, **(env or {})},
             cwd=cwd,
             errors="replace",
@@ -53,9 +59,14 @@ def run(
             # If memory runs out, the kernel should end the child and not the comparison.
             with contextlib.suppress(OSError):
                 Path(f"/proc/{child.pid}/oom_score_adj").write_text("1000")
-            output, errors = child.communicate(timeout=timeout)
-        except subprocess.TimeoutExpired:
-            raise Failure(f"{name} did not end in {timeout:g} s; raise --timeout or use a smaller graph") from None
+            start = time.monotonic()
+            while True:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output, errors = child.communicate(timeout=1)
+                    break
+                watch()
+                if timeout is not None and time.monotonic() - start > timeout:
+                    raise Failure(f"{name} did not end in {timeout:g} s; raise --timeout or use a smaller graph")
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)

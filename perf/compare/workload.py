@@ -11,6 +11,12 @@ import pyarrow.csv
 from .answers import Integers
 
 
+def read_plain(path: Path) -> Integers:
+    """Two tab-separated integers on each row, and nothing else."""
+    options = pyarrow.csv.ReadOptions(autogenerate_column_names=True), pyarrow.csv.ParseOptions(delimiter="\t")
+    return np.column_stack([column.to_numpy() for column in pyarrow.csv.read_csv(path, *options).columns])
+
+
 def write_rows(path: Path, edges: Integers, deletes: Integers | None = None, separator: str = "\t") -> Path:
     """Writes rows of `u v`. With `deletes`, each starts with `-` where that is 1 and with `+` where it is 0."""
     columns = {"src": edges[:, 0], "dst": edges[:, 1]}
@@ -75,8 +81,12 @@ class Workload:
     def base_file(self) -> Path:
         return self.edge_file(0, self.loaded)
 
-    def update_file(self, rows: int) -> Path:
-        """The first rows of the stream, as `+ u v` and `- u v`."""
+    def updates(self, rows: int) -> tuple[Integers, Integers]:
+        """The edges of the stream's first rows, and for each 1 if it is deleted or 0 if it is added."""
         turn, deletes = np.divmod(np.arange(rows), 2)
-        edges = self.edges[np.where(deletes, turn, self.loaded + turn)]
-        return write_rows(self.folder / f"updates-{rows}.txt", edges, deletes)
+        return self.edges[np.where(deletes, turn, self.loaded + turn)], deletes
+
+    def update_file(self, rows: int) -> Path:
+        """The stream's first rows, as `+ u v` and `- u v`."""
+        path = self.folder / f"updates-{rows}.txt"
+        return path if path.exists() else write_rows(path, *self.updates(rows))
