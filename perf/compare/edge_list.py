@@ -15,7 +15,7 @@ from .freshet import Freshet, read_stats
 from .process import Command, Failure, run, say
 
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", '"|"': "|", "space": None}
-CODECS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\x28\xb5\x2f\xfd": "zstd", b"\x04\x22\x4d\x18": "lz4"}
+CODECS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zstd", b"\x04\x22\x4d\x18": "lz4"}
 REMEDY = "give rows of source and target, without separators inside ids, as plain text or gzip"
 
 
@@ -87,8 +87,15 @@ def _ids(path: Path, survey: str) -> pa.ChunkedArray:
         rows = itertools.chain([first[1:]], blocks)
     else:
         columns, rows = [int(name.removeprefix("column ")) - 1 for name in names], itertools.chain(blocks)
-    cells = [[pc.ascii_trim(pc.list_element(block, column), ' "') for column in columns] for block in rows]
+    cells = [[_unquote(pc.list_element(block, column)) for column in columns] for block in rows]
     return pa.chunked_array([pair[side] for side in (0, 1) for pair in cells])
+
+
+def _unquote(cells: pa.Array) -> pa.Array:
+    cells = pc.ascii_trim(cells, " ")
+    if not pc.starts_with(cells, '"').equals(pc.ends_with(cells, '"')):
+        raise ValueError("a quoted id holds a separator")
+    return pc.ascii_trim(cells, '"')
 
 
 def _number(ids: pa.ChunkedArray) -> Integers:

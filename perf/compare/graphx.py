@@ -18,7 +18,7 @@ from .process import Failure, run, say, spell
 
 OLDEST_JAVA = 17
 # Enough work for the JIT compiler to reach every loop.
-WARM_UP_EDGES, WARM_UP_ROUNDS = 500_000, 5
+WARM_UP_EDGES, WARM_UP_ROUNDS = 500_000, 10
 SETTINGS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",

@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
 from .freshet import Stats
@@ -53,7 +54,7 @@ def _save(figures: Figures, folder: Path) -> list[Path]:
                 for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
             }
             if entries:
-                columns = min(len(entries), int(drawing.get_figwidth() / 2.2))
+                columns = min(len(entries), int(drawing.get_figwidth() / 2))
                 drawing.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
             paths += [folder / f"{name}.svg", folder / f"{name}.png"]
             drawing.savefig(paths[-2], metadata={"Date": None})
@@ -83,7 +84,7 @@ def _panels(report: Report, rows: list[Row], drawing: Figure, **sharing: Any) ->
 
 
 def _figure(height: float = 4.4) -> Figure:
-    return Figure(figsize=(10, height), layout="constrained")
+    return Figure(figsize=(10, height), layout=ConstrainedLayoutEngine(wspace=0.05, w_pad=0.1))
 
 
 def _duration(ms: float, _: object = None) -> str:
@@ -118,6 +119,13 @@ def _series(axes: Axes, rows: list[Row], x: str, label: str, look: int, **style:
     axes.vlines(xs, lows, highs, color=style["color"], linewidth=1, alpha=0.5)
 
 
+def _gap(axes: Axes, x: float, ms: float, ratio: float) -> None:
+    arrow = {"arrowstyle": "<->", "color": "#777777", "shrinkA": 6, "shrinkB": 6}
+    axes.annotate("", (x, ms * ratio), (x, ms), arrowprops=arrow)
+    text = f"{figure(ratio)}\N{MULTIPLICATION SIGN}\n{_duration(ms * ratio)} against {_duration(ms)}"
+    axes.annotate(text, (x, ms * ratio**0.5), (-6, 0), textcoords="offset points", ha="right", va="center")
+
+
 def _windows(report: Report) -> Figures:
     drawing = _figure()
     for axes, rows in _panels(report, report.measurements, drawing, sharey=True):
@@ -129,11 +137,9 @@ def _windows(report: Report) -> Figures:
             _series(axes, theirs, "edges", "Spark GraphX, load + compute", 1, linestyle="none")
             hollow = {"linestyle": "none", "marker": "o", "markerfacecolor": "none", "markersize": 5}
             _series(axes, series[False, "compute"], "edges", "Spark GraphX, compute alone", 1, **hollow)
-            x, high, low = theirs[-1]["edges"], theirs[-1]["median_ms"], ours[theirs[-1]["window"] - 1]["median_ms"]
-            arrow = {"arrowstyle": "<->", "color": "#777777", "shrinkA": 6, "shrinkB": 6}
-            axes.annotate("", (x, high), (x, low), arrowprops=arrow)
-            text = f"{figure(high / low)}\N{MULTIPLICATION SIGN}\n{_duration(high)} against {_duration(low)}"
-            axes.annotate(text, (x, (high * low) ** 0.5), (-6, 0), textcoords="offset points", ha="right", va="center")
+        gaps = [row for row in report.tables.get("summary", []) if row["algorithm"] == rows[0]["algorithm"]]
+        if gaps and gaps[-1]["ratio_to_recent"]:
+            _gap(axes, gaps[-1]["edges"], gaps[-1]["freshet_recent_ms"], gaps[-1]["ratio_to_recent"])
         axes.set(xlabel=f"edges so far, in windows of {report.about['settings']['window']:,}", xlim=(0, None))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     drawing.axes[0].set_ylabel("time for a window")
@@ -231,7 +237,7 @@ def _stats(stats: list[Stats], name: str) -> Figures:
     style: dict[str, Any] = {"marker": "." if len(stats) <= 200 else "", "rasterized": len(stats) > 5000}
     for look, key in enumerate(["total_ms", "read_ms", "store_ms", "compute_ms", "publish_ms"]):
         # A part that is always negligible would only stretch the axis.
-        if np.median(column(key)) >= 0.01 * np.median(column("total_ms")):
+        if sum(column(key)) >= 0.01 * sum(column("total_ms")):
             line = {"color": COLOURS[look], "linewidth": 1 if look else 2, "zorder": 3 if look else 2}
             batches.plot(column("batch"), np.ma.masked_less_equal(column(key), 0), label=key, **line, **style)
     batches.set(xlabel="batch", ylabel="time")

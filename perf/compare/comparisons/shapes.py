@@ -12,6 +12,7 @@ from ..process import Failure, say
 from ..referee import judge
 from ..stress import SHAPES, Stream
 
+METHOD = "A window is its total_ms. A mixed batch is total_ms less read_ms."
 ENGINES = {"Freshet": [], "--recompute": ["--recompute"]}
 
 
@@ -45,9 +46,10 @@ def _measure(bench: Bench, shape: str, stream: Stream, algorithm: str) -> None:
                 *flags,
             ]
             run = bench.freshet.follow(algorithm, arguments, stream.vertices, options.tolerance, options.timeout)
-            report.ran(engine, bench.freshet.version, algorithm, "A batch is total_ms less read_ms.", [run.command])
+            report.ran(engine, bench.freshet.version, algorithm, METHOD, [run.command])
             batches = [stats for stats in run.stats if stats["batch"]]
-            report.add([work_ms(stats) for stats in batches], engine=engine, **what, part="all")
+            times = [work_ms(stats) if stream.base else stats["total_ms"] for stats in batches]
+            report.add(times, engine=engine, **what, part="all")
             report.add([stats["compute_ms"] for stats in batches], engine=engine, **what, part="compute")
             answers.append(run.answer)
         report.check("Freshet against --recompute", algorithm, where, judge(*answers))
@@ -66,4 +68,5 @@ def _measure(bench: Bench, shape: str, stream: Stream, algorithm: str) -> None:
         worst_ratio=float(np.max(ours / theirs)),
         worst_compute_ratio=float(np.max(ours_compute / theirs_compute)),
         worst_to_median=float(np.max(ours) / np.median(ours)),
+        slowest=int(np.argmax(ours)) + 1,
     )

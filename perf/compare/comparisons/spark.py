@@ -19,6 +19,8 @@ METHODS = {
     "pagerank": "GraphLoader.edgeListFile on the prefix, then staticPageRank for the fewest rounds that are accurate.",
 }
 DEFAULT_SAMPLES = 4
+# Freshet parses ahead, and the last window has nothing to parse behind it, so one window alone can flatter it.
+RECENT_WINDOWS = 10
 
 
 def sample(windows: int, every: int | None, last: bool) -> list[int]:
@@ -43,11 +45,11 @@ def compare(bench: Bench) -> None:
         report.fail(SPARK, failure)
 
     for algorithm in options.algorithms:
-        # Freshet reads ahead, which can flatter a single window.
-        typical = statistics.median(row["median_ms"] for row in report.select(engine="Freshet", algorithm=algorithm))
+        followed = [row["median_ms"] for row in report.select(engine="Freshet", algorithm=algorithm)]
         for window in windows:
             what = {"algorithm": algorithm, "window": window, "edges": ends[window - 1]}
             ours, theirs = (report.median(engine=name, work="load + compute", **what) for name in ("Freshet", SPARK))
+            recent = statistics.median(followed[:window][-RECENT_WINDOWS:])
             report.tabulate(
                 "summary",
                 **what,
@@ -55,8 +57,8 @@ def compare(bench: Bench) -> None:
                 spark_compute_ms=report.median(engine=SPARK, work="compute", **what),
                 freshet_ms=ours,
                 ratio=ratio(theirs, ours),
-                freshet_median_ms=typical,
-                ratio_to_median=ratio(theirs, typical),
+                freshet_recent_ms=recent,
+                ratio_to_recent=ratio(theirs, recent),
             )
 
 
