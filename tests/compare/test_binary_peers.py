@@ -70,6 +70,7 @@ def test_gap_counts_the_ids_it_never_saw(workload, tmp_path):
 def test_gap_fails_on_a_wrong_rank(workload, tmp_path):
     stand_in(tmp_path / "pr", f"echo '{GAP_TIMES}\n7:5.5556e-02'")
     assert isinstance(gap.measure(job(workload, tmp_path, "pagerank")).answer, NoAnswer)
+    gap.check_top_ranks.cache_clear()
     stand_in(tmp_path / "pr", f"echo '{GAP_TIMES}\n7:0.06'")
     with pytest.raises(Failure, match="wrong: it ranks vertex 7"):
         gap.measure(job(workload, tmp_path, "pagerank"))

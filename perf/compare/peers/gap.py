@@ -1,39 +1,39 @@
 """GAP's `cc` and `pr`. They solve a fixed graph, so a batch costs a new build and a new solution."""
 
 import functools
-import math
 import re
+from dataclasses import replace
+from pathlib import Path
 
-from ..answers import Answer, ComponentCount, NoAnswer, Reals
+import numpy as np
+
+from ..answers import Answer, ComponentCount, NoAnswer
 from ..process import Failure
-from ..workload import Workload
 from . import stock
 from .base import Job, Peer, Run
 
 # Far more than any tolerance needs; its default of 20 would stop it short of some.
 MAX_ROUNDS = 200
+# It sums in single precision, which costs a hub's rank several digits.
+SLACK = 0.01
 
 
 @functools.lru_cache(maxsize=1)
-def expected_ranks(workload: Workload, vertices: int, tolerance: float) -> Reals:
-    """For the loaded graph, at GAP's scale."""
-    rounds = stock.leaky_rounds(workload.alive(), vertices)
-    return next(ranks for ranks, error in rounds if error < tolerance * vertices) / vertices
-
-
-def check_top_ranks(job: Job, log: stock.Log) -> Answer:
-    # It computes in single precision, and its tolerance bounds the last change, not the error.
-    slack = 100 * max(job.tolerance, 1e-5)
-    expected = expected_ranks(job.workload, int(log.number("^Graph has # nodes")), slack / 100)
+def check_top_ranks(job: Job, binary: Path) -> Answer:
+    """Runs `pr` until it converges, since the timed run's whole allowance may lie on one of the few ranks it prints."""
+    log = stock.launch(job, binary, "-f", job.workload.base_file(), "-n", 1, "-a", "-t", 1e-9, "-i", MAX_ROUNDS)
+    vertices = int(log.number("^Graph has # nodes"))
     top = log.numbers(r"^\d+:#$")
+    rounds = stock.leaky_rounds(job.workload.alive(), vertices)
+    expected = next(ranks for ranks, error in rounds if error < SLACK / 10 * np.sort(ranks)[-len(top)]) / vertices
     ids = map(int, re.findall(r"^(\d+):", log.text, re.MULTILINE))
-    for vertex, rank, best in zip(ids, top, sorted(expected, reverse=True), strict=False):
-        if not (math.isclose(rank, expected[vertex], rel_tol=slack) and math.isclose(rank, best, rel_tol=slack)):
+    for vertex, rank, best in zip(ids, top, np.sort(expected)[::-1], strict=False):
+        if not np.allclose(rank, [expected[vertex], best], rtol=SLACK, atol=0):
             raise Failure(
                 f"GAP is wrong: it ranks vertex {vertex} at {rank:g}, but that vertex has {expected[vertex]:g} "
-                f"and that place {best:g}; check how {log.program} was built"
+                f"and that place {best:g}; check how {binary} was built"
             )
-    return NoAnswer(f"it prints only its top {len(top)} ranks; those are within {slack:.1%} of a power iteration's")
+    return NoAnswer(f"it prints only its top {len(top)} ranks; run to convergence, those are right within {SLACK:.0%}")
 
 
 def component_count(job: Job, log: stock.Log) -> Answer:
@@ -59,7 +59,8 @@ def measure(job: Job) -> Run:
         load_ms=ms(first, "Read", "Build"),
         compute_ms=ms(first, "Trial"),
         batch_ms=[ms(second, "Build", "Trial")],
-        answer=component_count(job, second) if wcc else check_top_ranks(job, first),
+        # The ranks are checked once for all batch sizes.
+        answer=component_count(job, second) if wcc else check_top_ranks(replace(job, size=0, batches=0), binary),
         answer_rows=job.size if wcc else 0,
         version=stock.fingerprint(binary),
         method="Builds the graph as it stands after the first batch, and solves it from nothing. "
