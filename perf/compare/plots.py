@@ -54,7 +54,9 @@ def _save(figures: Figures, folder: Path) -> list[Path]:
                 for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
             }
             if entries:
-                columns = min(len(entries), int(drawing.get_figwidth() / 2))
+                # In inches, for the longest label and its symbol.
+                width = 0.7 + 0.075 * max(map(len, entries))
+                columns = min(len(entries), int(drawing.get_figwidth() / width))
                 drawing.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
             paths += [folder / f"{name}.svg", folder / f"{name}.png"]
             drawing.savefig(paths[-2], metadata={"Date": None})
@@ -76,7 +78,7 @@ def _panels(report: Report, rows: list[Row], drawing: Figure, **sharing: Any) ->
     threads = about["settings"]["threads"]
     cores = f"{threads} threads on " if isinstance(threads, int) else ""
     drawing.suptitle(f"{graph}; {cores}{about['machine']['cpu']}", fontsize=9, color="#555555")
-    drawing.set_figwidth(2.5 + 4 * len(groups))
+    drawing.set_figwidth(7.5 + 1.5 * len(groups))
     panels = drawing.subplots(1, len(groups), squeeze=False, **sharing)[0]
     for axes, (algorithm, group) in zip(panels, groups.items(), strict=True):
         axes.set_title(TITLES[algorithm])
