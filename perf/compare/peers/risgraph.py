@@ -25,7 +25,7 @@ def measure(job: Job) -> Run:
     binary = stock.program(job)
     pairs = (job.size + 1) // 2
     steps = max(1, job.size * job.batches // (2 * pairs))
-    log = stock.launch(job, binary, *write_edges(job.workload, pairs * steps), pairs, env={"OMP_PROC_BIND": "true"})
+    log = stock.launch(job, binary, *write_edges(job.workload, pairs * steps), pairs)
     unseen = job.workload.vertices - log.number(r"^\|V\|=#")
     return Run(
         load_ms=1e3 * (log.number("^read: #s") + log.number("^add: #s")),

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,11 +43,9 @@ def program(job: Job) -> Path:
     return job.program
 
 
-def launch(
-    job: Job, binary: Path, *arguments: str | Path | float, lines: int = 0, env: Mapping[str, str] | None = None
-) -> Log:
+def launch(job: Job, binary: Path, *arguments: str | Path | float, lines: int = 0) -> Log:
     """Runs `binary` on the job's threads. With `lines`, it is stopped once it has printed that many."""
-    settings = {"OMP_NUM_THREADS": str(job.threads), "OMP_THREAD_LIMIT": str(job.threads), **(env or {})}
+    settings = {"OMP_NUM_THREADS": str(job.threads), "OMP_THREAD_LIMIT": str(job.threads)}
     command: process.Command = [binary, *arguments]
     limit = ["sh", "-c", f'stdbuf -oL "$@" 2>&1 | head -n {lines}', "sh"] if lines else []
     text = process.run([*limit, *command], timeout=job.timeout, env=settings, name=binary.name, merge=True)
