@@ -6,13 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ..answers import Answer, Integers, Labels
-from ..workload import read_plain
 from .base import DAMPING, Job
 from .packaged import Engine, milliseconds, packaged
-
-
-def _pairs(edges: Integers) -> tuple[Integers, Integers]:
-    return np.ascontiguousarray(edges[:, 0]), np.ascontiguousarray(edges[:, 1])
 
 
 class Recomputing(Engine):
@@ -26,13 +21,11 @@ class Recomputing(Engine):
         self.method = "addEdges and removeEdge, then PageRank until it changes by less than the tolerance (L1)."
 
     def load(self, path: Path) -> None:
-        vertices = self.job.workload.vertices
-        if self.directed:
-            self.graph = self.networkit.graphio.EdgeListReader("\t", 0, directed=True).read(str(path))
-            self.graph.addNodes(vertices - self.graph.numberOfNodes())
-        else:
-            # The reader would merge an edge with its reverse, and then deleting one would delete both.
-            self.graph = self.networkit.GraphFromCoo(_pairs(read_plain(path)), n=vertices)
+        self.graph = self.networkit.graphio.EdgeListReader("\t", 0, directed=True).read(str(path))
+        self.graph.addNodes(self.job.workload.vertices - self.graph.numberOfNodes())
+        if not self.directed:
+            # An undirected reader would merge an edge with its reverse, and then deleting one would delete both.
+            self.graph = self.networkit.Graph(self.graph, directed=False)
 
     def tune(self) -> None:
         if not self.directed:
@@ -54,7 +47,7 @@ class Recomputing(Engine):
         self.result.run()
 
     def update(self, added: Integers, deleted: Integers) -> Callable[[], None]:
-        additions, deletions = _pairs(added), deleted.tolist()
+        additions, deletions = tuple(np.ascontiguousarray(added.T)), deleted.tolist()
 
         def apply() -> None:
             if len(added):
