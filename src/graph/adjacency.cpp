@@ -170,14 +170,20 @@ void Adjacency::demote(Vertex v) {
 }
 
 void Adjacency::reserve(Vertex first, std::span<const std::uint32_t, kBlockSize> coming) {
+  // A run that doubles leaves its old cells behind, so an edge takes up to four.
+  const std::size_t log_room = (block_of(first).cells.size() - block_of(first).log_end) / 4;
   std::size_t for_log = 0;
   for (Vertex i = 0; i < kBlockSize; ++i) {
     const Vertex v = first + i;
-    if (!headers_[v].is_hub() && degree(v) + coming[i] > kMaxPlainDegree) promote(v);
-    if (!headers_[v].is_hub()) for_log += coming[i] - std::min(coming[i], csr_room(v));
+    const Header header = headers_[v];
+    if (header.is_hub() || header.size() + coming[i] > kMaxPlainDegree) [[unlikely]] {
+      if (!header.is_hub()) promote(v);
+      continue;
+    }
+    // Signed, so that the compiler takes the maximum without a branch.
+    for_log += static_cast<std::size_t>(std::max<std::int64_t>(std::int64_t{coming[i]} - csr_room(v), 0));
   }
-  // A run that doubles leaves its old cells behind, so an edge takes up to four.
-  if (block_of(first).log_end + 4 * for_log > block_of(first).cells.size()) fold(first, coming);
+  if (for_log > log_room) fold(first, coming);
 }
 
 /// Rewrites the block as a bare CSR, with room for `coming[i]` more edges after the run of its vertex `i`.

@@ -1,29 +1,12 @@
 #include "freshet/graph/dictionary.hpp"
 
 #include "freshet/runtime/groups.hpp"
+#include "freshet/runtime/pipeline.hpp"
 #include "graph/hashed_ids.hpp"
 #include "graph/id_pages.hpp"
 #include "graph/interning.hpp"
 
 namespace freshet {
-namespace {
-
-/// A vertex with the start of its id, so that most comparisons need not fetch the id.
-struct SortKey {
-  std::uint64_t prefix;
-  Vertex vertex;
-  IdType type;
-
-  SortKey() = default;
-  SortKey(Vertex v, Id id) : prefix(id.word()), vertex(v), type(id.type()) {
-    if (!id.is_text()) return;
-    for (std::size_t i = 0; i < sizeof prefix; ++i) {
-      prefix = prefix << 8 | (i < id.text().size() ? static_cast<unsigned char>(id.text()[i]) : 0U);
-    }
-  }
-};
-
-}  // namespace
 
 Dictionary::Dictionary()
     : pages_(std::make_unique<IdPages>()),
@@ -79,8 +62,22 @@ bool Dictionary::less(Vertex a, Vertex b) const {
 IdColumn Dictionary::column(std::span<const Vertex> vertices) const {
   IdColumn ids;
   ids.words.reserve(vertices.size());
-  for (const Vertex v : vertices) ids.push_back((*this)[v]);
+  for_each_id(vertices, [&](std::size_t, Id id) { ids.push_back(id); });
   return ids;
+}
+
+void Dictionary::for_each_id(std::span<const Vertex> vertices,
+                             FunctionRef<void(std::size_t, Id)> visit) const {
+  const auto body = [&](std::size_t i) { visit(i, (*this)[vertices[i]]); };
+  if (hashed_->size() == 0)
+    return pipeline(
+        0, vertices.size(), [](std::size_t) {}, body);
+  pipeline(
+      0, vertices.size(), [&](std::size_t i) { hashed_->prefetch_key(vertices[i]); },
+      [&](std::size_t i) {
+        if (pages_->is_shared(vertices[i])) hashed_->prefetch_text(vertices[i]);
+      },
+      body);
 }
 
 Buffer<Vertex> Dictionary::sorted() const {
@@ -102,16 +99,10 @@ Buffer<Vertex> Dictionary::sorted() const {
         });
     return order;
   }
-  Buffer<SortKey> keys;
-  collect_vertex_ranges(bound_, keys, [&](Vertex begin, Vertex end, auto& found) {
-    alive_.for_each(begin, end, [&](Vertex v) { found.emplace_back(v, (*this)[v]); });
+  collect_vertex_ranges(bound_, order, [&](Vertex begin, Vertex end, auto& found) {
+    alive_.for_each(begin, end, [&](Vertex v) { found.push_back(v); });
   });
-  parallel_sort(keys, [&](const SortKey& a, const SortKey& b) {
-    if (a.type != b.type) return a.type < b.type;
-    return a.prefix != b.prefix ? a.prefix < b.prefix : less(a.vertex, b.vertex);
-  });
-  order.resize(keys.size());
-  parallel_for(keys.size(), kLightGrain, [&](std::size_t i) { order[i] = keys[i].vertex; });
+  sort(order);
   return order;
 }
 

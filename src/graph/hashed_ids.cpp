@@ -101,6 +101,10 @@ void HashedIds::resize(IdType type, std::size_t shard, std::size_t buckets) {
 
 Id HashedIds::id(Vertex v) const { return decode(types_[v], keys_[v]); }
 
+void HashedIds::prefetch_text(Vertex v) const {
+  if (types_[v] == IdType::kText) prefetch(record_of(keys_[v]));
+}
+
 Vertex HashedIds::find(Id id) const {
   const std::uint64_t hash = hash_id(id);
   const Table& ids = table(id.type(), hash);
@@ -176,7 +180,7 @@ std::uint32_t HashedIds::propose(Id id, std::uint64_t hash, std::uint32_t ticket
   std::uint64_t key = id.word();
   if (id.is_text()) {
     auto& pool = texts_[shard_of(hash)];
-    if (!pool) pool = std::make_unique<std::pmr::unsynchronized_pool_resource>();
+    if (!pool) pool = std::make_unique<std::pmr::unsynchronized_pool_resource>(&text_pages_);
     auto* record = static_cast<char*>(pool->allocate(record_bytes(id), 1));
     const auto length = static_cast<std::uint32_t>(id.text().size());
     std::memcpy(record, &length, sizeof length);

@@ -13,6 +13,7 @@
 #include "freshet/base/id.hpp"
 #include "freshet/base/types.hpp"
 #include "freshet/runtime/placed_array.hpp"
+#include "freshet/runtime/placed_heap.hpp"
 
 namespace freshet {
 
@@ -27,6 +28,12 @@ class HashedIds {
 
   std::uint64_t size() const { return size_; }
   Id id(Vertex v) const;
+  /// The two cache misses of `id`. Ask for the first well before the second.
+  void prefetch_key(Vertex v) const {
+    keys_.prefetch(v);
+    types_.prefetch(v);
+  }
+  void prefetch_text(Vertex v) const;
 
   /// The vertex called `id`, or `kNoVertex`. These two need a table that is not empty.
   Vertex find(Id id) const;
@@ -36,7 +43,8 @@ class HashedIds {
 
   /// New ids come in steps: `expect`, `propose` for each mention, `admit`, and `confirm` for each id.
   void expect();
-  /// Enters `id` under `ticket` unless it is there. Returns the ticket that it has. One thread to a shard.
+  /// Enters `id` under `ticket` unless it is there. Returns the ticket or vertex that it has. One thread to a
+  /// shard.
   std::uint32_t propose(Id id, std::uint64_t hash, std::uint32_t ticket);
   /// Makes room for `count` more ids, with vertices below `bound`.
   void admit(std::size_t count, Vertex bound);
@@ -95,6 +103,7 @@ class HashedIds {
   std::vector<Table> tables_;
   std::map<std::pair<IdType, std::size_t>, std::weak_ptr<Region>> regions_;
   std::mutex regions_lock_;
+  PlacedHeap text_pages_{0};
   /// For each shard, the records of its texts: a length, and then the bytes.
   std::vector<std::unique_ptr<std::pmr::unsynchronized_pool_resource>> texts_;
   PlacedArray<std::uint64_t> keys_;

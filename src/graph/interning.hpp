@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "freshet/graph/dictionary.hpp"
 #include "freshet/runtime/groups.hpp"
@@ -31,16 +32,28 @@ class Dictionary::Interning {
     std::uint32_t mention;
   };
 
+  /// What is left to do for the rows of one task.
+  struct alignas(64) Findings {
+    /// Numbers on pages that are not in use yet, once for each mention.
+    Buffer<Vertex> fresh;
+    Buffer<Mention> unknown;
+  };
+
   Id id(Mention mention) const;
   Vertex& vertex(Mention mention) const;
 
-  void look_up(std::uint32_t task, bool targets, Buffer<Mention>& unknown) const;
-  void number_on_pages(Buffer<Vertex>& arrived);
-  void number_by_hash(Buffer<Vertex>& arrived);
+  void look_up(std::uint32_t task, bool targets);
+  void open_pages();
+  void admit_fresh(Buffer<Vertex>& arrived);
+  void number_by_hash(std::span<const Mention> mentions, Buffer<Vertex>& arrived);
 
   Dictionary& dictionary_;
   TaskSlices slices_;
   std::span<Edge> edges_;
+  std::vector<Findings> findings_;
+  Buffer<Vertex> fresh_;
+  Groups<Vertex> by_owner_;
+  std::vector<std::span<Vertex>> admitted_;
   Buffer<Mention> unknown_;
   Buffer<std::uint64_t> hashes_;
   Groups<Proposal> by_shard_;

@@ -40,7 +40,7 @@ class Changes::State {
     parallel_filter(departed_, listed_, [&](Vertex v) { return known_.release(v); });
     arrived_.clear();
     departed_.clear();
-    parallel_sort(listed_, [&](Vertex a, Vertex b) { return graph_.ids().less(a, b); });
+    graph_.ids().sort(listed_);
   }
 
   std::span<const Vertex> listed() const { return listed_; }

@@ -93,5 +93,18 @@ TEST(Dictionary, SortsIdsOfAllKinds) {
   for (std::size_t i = 1; i < order.size(); ++i) ASSERT_LT(ids[order[i - 1]], ids[order[i]]);
 }
 
+TEST(Dictionary, SortsTextsThatShareLongBeginningsOrEndInZeros) {
+  Dictionary ids;
+  intern_random(ids, 90'000, 2, 40'000, [](std::uint64_t i) {
+    const std::array<std::string, 3> beginnings{"x", "https://example.org/", std::string(600, 'y')};
+    std::string name = beginnings[i % 3];
+    for (i /= 3; i > 0; i /= 3) name += std::array{'\0', 'a', '\xff'}[i % 3];
+    return name;
+  });
+  const Buffer<Vertex> order = ids.sorted();
+  ASSERT_EQ(order.size(), ids.size());
+  for (std::size_t i = 1; i < order.size(); ++i) ASSERT_LT(ids[order[i - 1]], ids[order[i]]);
+}
+
 }  // namespace
 }  // namespace freshet

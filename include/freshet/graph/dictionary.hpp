@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "freshet/base/function_ref.hpp"
 #include "freshet/base/rows.hpp"
 #include "freshet/runtime/bitmap.hpp"
 
@@ -40,6 +41,10 @@ class Dictionary {
   bool less(Vertex a, Vertex b) const;
   /// The ids of `vertices`.
   IdColumn column(std::span<const Vertex> vertices) const;
+  /// Calls `visit(i, id)` for each of `vertices` in turn, with many cache misses in flight.
+  void for_each_id(std::span<const Vertex> vertices, FunctionRef<void(std::size_t, Id)> visit) const;
+  /// Puts `vertices` in ascending order of id.
+  void sort(std::span<Vertex> vertices) const;
   /// Every vertex, in ascending order of id.
   Buffer<Vertex> sorted() const;
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <functional>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -64,29 +66,33 @@ class Groups {
 };
 
 /// Sorts `items` by sample sort: sampled splitters make groups, which are sorted side by side.
-template <class T, class Less = std::less<>>
-void parallel_sort(Buffer<T>& items, const Less& less = {}) {
+template <class Items, class Less = std::less<>>
+void parallel_sort(Items&& items, const Less& less = {}) {
+  using T = std::ranges::range_value_t<Items>;
   constexpr std::size_t kSamplesPerGroup = 8;
-  const std::size_t groups = std::min<std::size_t>(items.size() / task_size(kLightGrain), 1024);
+  const std::size_t groups =
+      std::bit_floor(std::min<std::size_t>(items.size() / task_size(kLightGrain), 1024));
   if (groups < 2) return std::sort(items.begin(), items.end(), less);
-  std::vector<T> splitters(groups * kSamplesPerGroup);
-  for (std::size_t i = 0; i < splitters.size(); ++i)
-    splitters[i] = items[i * items.size() / splitters.size()];
-  std::sort(splitters.begin(), splitters.end(), less);
-  for (std::size_t i = 1; i < groups; ++i) splitters[i - 1] = splitters[i * kSamplesPerGroup];
-  splitters.resize(groups - 1);
+  std::vector<T> samples(groups * kSamplesPerGroup);
+  for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = items[i * items.size() / samples.size()];
+  std::sort(samples.begin(), samples.end(), less);
 
   Buffer<std::uint16_t> group_of(items.size());
   parallel_for(items.size(), kLightGrain, [&](std::size_t i) {
-    group_of[i] = static_cast<std::uint16_t>(
-        std::upper_bound(splitters.begin(), splitters.end(), items[i], less) - splitters.begin());
+    std::size_t group = 0;  // a binary search without branches, which could not be predicted
+    for (std::size_t step = groups / 2; step > 0; step /= 2)
+      group += step * static_cast<std::size_t>(!less(items[i], samples[(group + step) * kSamplesPerGroup]));
+    group_of[i] = static_cast<std::uint16_t>(group);
   });
   Groups<T> split;
   split.assign(
       items.size(), groups, [&](std::size_t i) { return items[i]; },
       [&](std::size_t i) { return group_of[i]; });
-  run_tasks(groups, [&](std::size_t group) { std::sort(split[group].begin(), split[group].end(), less); });
-  items.swap(split.items());
+  run_tasks(groups, [&](std::size_t group) {
+    const std::span<T> mine = split[group];
+    std::sort(mine.begin(), mine.end(), less);
+    std::copy(mine.begin(), mine.end(), items.begin() + (mine.data() - split.items().data()));
+  });
 }
 
 }  // namespace freshet

@@ -55,7 +55,7 @@ auto parallel_sum(std::size_t count, std::size_t grain, const Body& body) {
   return parts[0];
 }
 
-/// Appends `part(0)` to `part(count - 1)`, each a `Buffer<T>`, to `out`.
+/// Appends `part(0)` to `part(count - 1)`, each a range of `T`, to `out`.
 template <class T, class Part>
 void append_parts(std::size_t count, Buffer<T>& out, const Part& part) {
   if (count == 1) return void(out.insert(out.end(), part(0).begin(), part(0).end()));

@@ -6,7 +6,7 @@
 namespace freshet {
 
 /// How many items a prefetch runs ahead: enough to keep all of a core's miss buffers busy.
-inline constexpr std::size_t kPrefetchDistance = 32;
+inline constexpr std::size_t kPrefetchDistance = 96;
 
 /// Calls `body(i)` for each `i` in `[begin, end)`, and `ahead(i)` well before it, to prefetch.
 template <class Ahead, class Body>
