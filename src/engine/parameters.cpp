@@ -31,7 +31,7 @@ std::string Parameter::allowed() const {
 }
 
 Arguments::Arguments(std::span<const Parameter> parameters)
-    : parameters_(parameters.begin(), parameters.end()) {
+    : parameters_(parameters.begin(), parameters.end()), given_(parameters.size()) {
   for (const Parameter& parameter : parameters) values_.push_back(parameter.fallback);
 }
 
@@ -42,6 +42,7 @@ Arguments& Arguments::set(std::string_view name, Value value) {
   if (!suits(parameters_[i], value))
     throw Error(fmt::format("{} must be {}", name, parameters_[i].allowed()), Error::Kind::kWrongCall);
   values_[i] = std::move(value);
+  given_[i] = true;
   return *this;
 }
 

@@ -22,13 +22,15 @@ Column column_of(const Field& field, std::span<const Vertex> vertices) {
   return {field.name, std::move(table.columns.at(field.position).values)};
 }
 
-Group group_of(const Field& field, Vertex v) { return field.column->group(*field.follower->algorithm, v); }
+const Grouping& groups_of(const Field& field) {
+  return static_cast<const Grouping&>(*field.follower->algorithm);
+}
 
-void rank_by_size(const Field& field, bool leaders_only, std::span<const Vertex> vertices,
-                  Buffer<Ranked>& out) {
+/// Ranks each vertex by its group, or each label by the group that has it.
+void rank_by_size(const Field& field, bool labels, std::span<const Vertex> vertices, Buffer<Ranked>& out) {
   for (const Vertex v : vertices) {
-    const Group group = group_of(field, v);
-    if (!leaders_only || group.leader == v) out.push_back({static_cast<double>(group.size), v});
+    const std::uint64_t size = labels ? groups_of(field).members(v) : groups_of(field).size(v);
+    if (size != 0) out.push_back({static_cast<double>(size), v});
   }
 }
 
@@ -75,7 +77,7 @@ Table Results::values(std::span<const Vertex> vertices) const {
 
 const Field& Results::ranking_field(const Selection& selection) const {
   const auto refuse = [](const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); };
-  const auto labels = [](const Field& field) { return static_cast<bool>(field.column->group); };
+  const auto labels = [](const Field& field) { return field.column->labels_groups; };
   if (selection.by.empty()) {
     auto field =
         std::ranges::find_if(fields_, [&](const Field& f) { return f.column->score && !selection.sizes; });
@@ -113,8 +115,8 @@ Buffer<Vertex> Results::select(const Selection& selection) const {
   }
   const Field& field = ranking_field(selection);
   return highest(*graph_, count, [&](std::span<const Vertex> vertices, Buffer<Ranked>& out) {
-    field.column->group ? rank_by_size(field, selection.sizes, vertices, out)
-                        : rank_by_value(field, vertices, out);
+    field.column->labels_groups ? rank_by_size(field, selection.sizes, vertices, out)
+                                : rank_by_value(field, vertices, out);
   });
 }
 
@@ -129,8 +131,8 @@ Table Results::rows(std::span<const Vertex> vertices, const Selection& selection
       return table;
     }
     IntegerColumn sizes;
-    for (const Vertex v : some) sizes.push_back(static_cast<std::int64_t>(group_of(*labels, v).size));
-    table.columns.push_back(column_of(*labels, some));
+    for (const Vertex v : some) sizes.push_back(static_cast<std::int64_t>(groups_of(*labels).members(v)));
+    table.columns.push_back({labels->name, graph_->ids().column(some)});
     table.columns.push_back({"size", std::move(sizes)});
     return table;
   });

@@ -10,7 +10,7 @@
 namespace freshet {
 
 /// Weakly connected components, each labelled with its smallest id. Column: `component`.
-class Wcc final : public Algorithm {
+class Wcc final : public Grouping {
  public:
   struct Options {
     Direction direction = Direction::kAuto;
@@ -21,11 +21,10 @@ class Wcc final : public Algorithm {
   ~Wcc() override;
 
   /// The vertex with the smallest id in the component of `v`.
-  Vertex label(Vertex v) const;
+  Vertex label(Vertex v) const override;
+  std::uint64_t members(Vertex label) const override;
   /// The id of `label(v)`.
   Id value(Vertex v) const;
-  /// The number of vertices in the component of `v`.
-  std::uint64_t size(Vertex v) const;
   std::uint64_t components() const;
   std::uint64_t largest() const;
 

@@ -18,7 +18,9 @@ enum class WeightUse : std::uint8_t {
   kIgnored,
   /// Any finite number.
   kKept,
-  /// An algorithm computes with them: zero, or from 1e-100 to 1e100, so that no sum or quotient overflows.
+  /// An algorithm computes with them: zero, or of a size from 1e-100 to 1e100, so that no sum or quotient
+  /// overflows.
+  kSigned,
   kNonNegative,
 };
 
@@ -27,8 +29,8 @@ inline std::string_view weight_fault(Weight weight, WeightUse use) {
   if (use == WeightUse::kIgnored) return {};
   if (!std::isfinite(weight)) return "is not a finite number";
   if (use == WeightUse::kKept || weight == 0) return {};
-  if (weight < 0) return "is negative";
-  return weight < 1e-100 || weight > 1e100 ? "is outside 1e-100 to 1e100" : "";
+  if (weight < 0 && use != WeightUse::kSigned) return "is negative";
+  return std::abs(weight) < 1e-100 || std::abs(weight) > 1e100 ? "is outside 1e-100 to 1e100" : "";
 }
 
 /// Changes to a graph, which take effect in order. The columns are open so that readers can fill them in

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,6 +14,11 @@ namespace freshet {
 
 using IntegerColumn = Buffer<std::int64_t>;
 using RealColumn = Buffer<double>;
+
+/// Stands for infinity in an `IntegerColumn`.
+inline constexpr std::int64_t kInfiniteInteger = std::numeric_limits<std::int64_t>::max();
+/// Stands where an `IdColumn` has no value.
+inline constexpr Id kNoId = Id::known_text("");
 
 struct Column {
   std::string name;

@@ -63,4 +63,16 @@ class Algorithm {
   Touched* touched_ = nullptr;
 };
 
+/// An algorithm that puts each vertex in a group, such as a component, and labels the group with a vertex.
+class Grouping : public Algorithm {
+ public:
+  /// The label of the group of `v`. It need not be a member.
+  virtual Vertex label(Vertex v) const = 0;
+  /// The number of vertices that have `label`.
+  virtual std::uint64_t members(Vertex label) const = 0;
+
+  /// The number of vertices in the group of `v`.
+  std::uint64_t size(Vertex v) const { return members(label(v)); }
+};
+
 }  // namespace freshet

@@ -20,13 +20,6 @@
 
 namespace freshet {
 
-/// The component or community of a vertex.
-struct Group {
-  /// The one member that stands for it.
-  Vertex leader;
-  std::uint64_t size;
-};
-
 struct ColumnDescription {
   std::string name;
   std::string help;
@@ -34,8 +27,11 @@ struct ColumnDescription {
   bool score = false;
   /// Whether the values are ids of vertices in the graph, rather than numbers or other text.
   bool names_vertices = false;
-  /// Set for a column that labels groups. Threads may call it at once.
-  std::function<Group(const Algorithm&, Vertex)> group;
+  /// Whether the values are the labels of the algorithm, which is a `Grouping`.
+  bool labels_groups = false;
+  /// Whether each value names the vertex before this one on a path. It is `kNoId` where a path starts, and
+  /// for a vertex that none reaches, which has an infinite value in the algorithm's first column.
+  bool leads_back = false;
 };
 
 /// What an algorithm asks of the graph.
@@ -68,6 +64,8 @@ struct Description {
   std::string help;
   /// How it follows changes, in a sentence or two.
   std::string follows;
+  /// Whether it computes every batch from nothing, of which a run tells the user.
+  bool recomputes = false;
   std::vector<Parameter> parameters;
   /// In the order of `Algorithm::append_columns`.
   std::vector<ColumnDescription> columns;

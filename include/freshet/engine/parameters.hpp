@@ -20,7 +20,28 @@ struct WeightedId {
 /// Vertices that a parameter names. On the command line they come from a file.
 using VertexList = std::vector<WeightedId>;
 
-using Value = std::variant<bool, std::int64_t, double, VertexList>;
+struct LabelledId {
+  std::string id;
+  std::string label;
+};
+
+/// Vertices whose labels are known. On the command line they come from a file.
+using LabelList = std::vector<LabelledId>;
+
+/// One vertex that a parameter names.
+struct VertexName {
+  std::string id;
+};
+
+/// A `std::string` is one of a parameter's `choices`.
+using Value = std::variant<bool, std::int64_t, double, std::string, VertexName, VertexList, LabelList>;
+
+enum class Presence : std::uint8_t {
+  kDefaulted,
+  /// Has no default: the algorithm asks whether it was `given`.
+  kOptional,
+  kRequired,
+};
 
 struct Parameter {
   std::string name;
@@ -31,6 +52,8 @@ struct Parameter {
   /// The range of a number, both ends included.
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
+  Presence presence = Presence::kDefaulted;
+  std::vector<std::string> choices;
 
   /// The values that are allowed, as in "a number from 0 to 0.999".
   std::string allowed() const;
@@ -45,6 +68,7 @@ class Arguments {
   /// Throws for an unknown name, and for a value of the wrong type or out of range.
   Arguments& set(std::string_view name, Value value);
 
+  bool given(std::string_view name) const { return given_[position(name)]; }
   const Value& operator[](std::string_view name) const;
   template <class T>
   const T& get(std::string_view name) const {
@@ -56,6 +80,7 @@ class Arguments {
 
   std::vector<Parameter> parameters_;
   std::vector<Value> values_;
+  std::vector<bool> given_;
 };
 
 }  // namespace freshet

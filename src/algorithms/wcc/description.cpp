@@ -2,14 +2,6 @@
 #include "freshet/algorithms/catalog.hpp"
 
 namespace freshet {
-namespace {
-
-Group component_of(const Algorithm& algorithm, Vertex v) {
-  const auto& wcc = static_cast<const Wcc&>(algorithm);
-  return {wcc.label(v), wcc.size(v)};
-}
-
-}  // namespace
 
 Description describe(std::type_identity<Wcc> /*algorithm*/) {
   return {
@@ -20,7 +12,7 @@ Description describe(std::type_identity<Wcc> /*algorithm*/) {
       .columns = {{.name = "component",
                    .help = "the smallest id in the component",
                    .names_vertices = true,
-                   .group = component_of}},
+                   .labels_groups = true}},
       .needs = [](const Arguments&) { return Needs{.edges = false}; },
       .make = [](Graph& graph, const Arguments&) { return std::make_unique<Wcc>(graph); },
       .reference = reference_wcc,

@@ -102,7 +102,10 @@ Wcc::~Wcc() = default;
 
 Vertex Wcc::label(Vertex v) const { return state_->components[state_->components.find(v)].label; }
 Id Wcc::value(Vertex v) const { return state_->graph.ids()[label(v)]; }
-std::uint64_t Wcc::size(Vertex v) const { return state_->components[state_->components.find(v)].size; }
+std::uint64_t Wcc::members(Vertex label) const {
+  const wcc::Components::Record& record = state_->components[state_->components.find(label)];
+  return record.label == label ? record.size : 0;
+}
 std::uint64_t Wcc::components() const { return state_->components.count(); }
 std::uint64_t Wcc::largest() const { return state_->components.largest(); }
 
