@@ -1,9 +1,13 @@
 #include "freshet/base/rows.hpp"
 
+#include "freshet/base/error.hpp"
+#include "freshet/base/table.hpp"
+
 namespace freshet {
 
 Rows& Rows::append(Op op, Id from, Id to, Weight weight) {
   const std::size_t row = size();
+  if (from == kNoId || to == kNoId) throw Error("an id is empty; give every vertex a name or a number");
   sources.push_back(from);
   try {
     targets.push_back(to);

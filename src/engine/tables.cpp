@@ -72,6 +72,8 @@ std::string cell_text(const Column& column, std::size_t row) {
   const auto text = [&]<class Values>(const Values& values) {
     if constexpr (std::is_same_v<Values, IdColumn>) {
       return values[row].to_string();
+    } else if constexpr (std::is_same_v<Values, IntegerColumn>) {
+      return values[row] == kInfiniteInteger ? std::string("inf") : std::to_string(values[row]);
     } else {
       return fmt::format("{}", values[row]);
     }

@@ -106,7 +106,7 @@ class Generator final : public Source {
   bool can_delete() const override { return options_.updates > 0; }
 
   void read_weights(WeightUse use) override {
-    if (use == WeightUse::kNonNegative) refuse("generated edges have no weights; run without them");
+    if (needs_weights(use)) refuse("generated edges have no weights; run without them");
   }
 
   std::string description() const override {

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "freshet/base/error.hpp"
@@ -125,7 +126,10 @@ class TextSink final : public Sink {
     }
   }
 
-  static void append_value(std::int64_t value, Text& out) { out.append_number(value); }
+  void append_value(std::int64_t value, Text& out) const {
+    if (value != kInfiniteInteger) return out.append_number(value);
+    append_value(std::numeric_limits<double>::infinity(), out);
+  }
 
   void append_value(double value, Text& out) const {
     if (format_ != Format::kJsonLines || std::isfinite(value)) return out.append_number(value);
@@ -133,6 +137,7 @@ class TextSink final : public Sink {
   }
 
   void append_value(Id id, Text& out) const {
+    if (id == kNoId) return out.append(format_ == Format::kJsonLines ? "null" : "");
     if (id.is_text()) return append_text(id.text(), out);
     if (id.type() == IdType::kNegative) return out.append_number(static_cast<std::int64_t>(id.word()));
     out.append_number(id.word());

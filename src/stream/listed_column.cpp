@@ -12,6 +12,9 @@ namespace {
 /// Intervals of scale are narrowed by this share, far above rounding, so that no change is missed.
 constexpr double kMargin = 1e-12;
 
+/// Most of a column may be `kNoId`, so it has a code that takes no lock.
+constexpr std::uint64_t kNoIdCode = ~std::uint64_t{0};
+
 bool moved(double now, double listed, double threshold) {
   if (now == listed || (std::isnan(now) && std::isnan(listed))) return false;
   return !(std::abs(now - listed) < threshold * std::abs(listed));
@@ -60,6 +63,7 @@ std::uint64_t ListedColumn::encode(const Column& now, std::size_t row) {
   if (const auto* integers = std::get_if<IntegerColumn>(&now.values))
     return std::bit_cast<std::uint64_t>((*integers)[row]);
   const Id id = std::get<IdColumn>(now.values)[row];
+  if (id == kNoId) return kNoIdCode;
   if (const Vertex v = names_vertices_ ? ids_.find(id) : kNoVertex; v != kNoVertex) return v;
   const std::scoped_lock lock(others_mutex_);
   if (const auto known = other_codes_.find(id); known != other_codes_.end()) return known->second;
@@ -69,6 +73,7 @@ std::uint64_t ListedColumn::encode(const Column& now, std::size_t row) {
 }
 
 Id ListedColumn::decode_id(std::uint64_t code) const {
+  if (code == kNoIdCode) return kNoId;
   if (code < kMaxVertices) return ids_[static_cast<Vertex>(code)];
   return others_[code - kMaxVertices];
 }

@@ -234,5 +234,12 @@ TEST(Generator, WritesEdgeListsAndUpdateFiles) {
   std::filesystem::remove(path);
 }
 
+TEST(Generator, HasNoWeightsForThoseWhoNeedThem) {
+  const auto source = open_generator({.vertices = 100, .edges = 100});
+  EXPECT_NO_THROW(source->read_weights(WeightUse::kKept));
+  EXPECT_THROW(source->read_weights(WeightUse::kSigned), Error);
+  EXPECT_THROW(source->read_weights(WeightUse::kNonNegative), Error);
+}
+
 }  // namespace
 }  // namespace freshet

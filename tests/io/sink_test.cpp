@@ -45,6 +45,21 @@ TEST_F(Sinks, WriteEachFormat) {
   EXPECT_THAT(error_of([&] { written("t.jsonl", {{{"vertex", ids({"\xE9"})}}}); }), HasSubstr("not UTF-8"));
 }
 
+TEST_F(Sinks, WriteInfiniteIntegersAndMissingIds) {
+  const Table table{{{"hops", IntegerColumn{kInfiniteInteger}}, {"parent", ids({kNoId.to_string()})}}};
+  EXPECT_EQ(written("t.tsv", table), "hops\tparent\ninf\t\n");
+  EXPECT_EQ(written("t.csv", table), "hops,parent\ninf,\n");
+  EXPECT_EQ(written("t.jsonl", table), "{\"hops\":\"inf\",\"parent\":null}\n");
+}
+
+TEST_F(Sinks, NoRealIdLooksLikeAMissingOne) {
+  Rows rows;
+  EXPECT_THAT(error_of([&] { rows.add(1, ""); }), HasSubstr("an id is empty"));
+  EXPECT_THAT(error_of([&] { rows.add_vertex(""); }), HasSubstr("an id is empty"));
+  EXPECT_EQ(rows.size(), 0);
+  EXPECT_THAT(refusal("1,2\n\"\",3\n"), HasSubstr("is missing"));
+}
+
 TEST_F(Sinks, MakeFormulasInertInCsvAlone) {
   const Table table{{{"v", ids({"=1+1", "@a", "-x", "+1", "-5"})}}};
   EXPECT_EQ(written("t.csv", table), "v\n\"'=1+1\"\n\"'@a\"\n\"'-x\"\n\"'+1\"\n-5\n");

@@ -24,6 +24,9 @@ enum class WeightUse : std::uint8_t {
   kNonNegative,
 };
 
+/// Whether an input without weights will not do.
+constexpr bool needs_weights(WeightUse use) { return use >= WeightUse::kSigned; }
+
 /// Why `weight` does not suit `use` ("is negative"), or nothing if it does.
 inline std::string_view weight_fault(Weight weight, WeightUse use) {
   if (use == WeightUse::kIgnored) return {};
@@ -53,6 +56,7 @@ struct Rows {
   Rows& add_vertex(Id id) { return append(Op::kAddVertex, id, id, kNoWeight); }
   /// Removes `id` and its edges.
   Rows& remove_vertex(Id id) { return append(Op::kRemoveVertex, id, id, kNoWeight); }
+  /// Throws, changing nothing, for an id that is empty or too long.
   Rows& append(Op op, Id from, Id to, Weight weight);
 
   std::size_t size() const { return sources.size(); }

@@ -43,7 +43,7 @@ class Source {
   /// Whether the input's format says that its edges lead both ways, as KONECT's `% sym` does.
   virtual bool declares_undirected() const { return false; }
   /// Says what to do with the weight column, before the first `next`. By default it is ignored. Throws if
-  /// `use` is `kNonNegative`, and the input's rows have no such column.
+  /// `use` needs weights, and the input's rows have no such column.
   virtual void read_weights(WeightUse use) = 0;
   /// One line for the user on how the input is read.
   virtual std::string description() const = 0;
