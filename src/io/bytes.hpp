@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/file.hpp"
 
@@ -65,5 +66,7 @@ std::unique_ptr<Unpacker> unpack(Input& input);
 
 /// False for what accompanies data in a folder or an archive: hidden files, `_SUCCESS`, a README.
 bool is_data_file(std::string_view path);
+/// The data files in `folder`, with `part-2` before `part-10`.
+std::vector<std::string> list_parts(const std::string& folder);
 
 }  // namespace freshet::io

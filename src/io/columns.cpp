@@ -136,6 +136,11 @@ void fill_in_ids(Roles& roles, bool vertex_list) {
   if (vertex_list) roles.target = roles.source;
 }
 
+bool names_labels(std::string_view cell) {
+  return is_among(stem(cell), {"label", "labels", "class", "classlabel", "category", "community", "cluster",
+                               "group", "type", "tag", "topic"});
+}
+
 bool sounds_like_column(std::string_view cell) {
   return usual_role(cell, false) != nullptr || usual_role(cell, true) != nullptr ||
          lowered(cell).ends_with("_id") ||

@@ -41,6 +41,9 @@ Roles usual_roles(Names row, bool vertex_list);
 /// Gives the ids that have no column yet the first ones that are free.
 void fill_in_ids(Roles& roles, bool vertex_list);
 
+/// Whether `cell` is a usual name for a column of labels, such as `class`.
+bool names_labels(std::string_view cell);
+
 /// Whether `cell` is a word, such as `payer` or `user_id`, that is likelier a column's name than a vertex's.
 bool sounds_like_column(std::string_view cell);
 

@@ -11,15 +11,7 @@
 namespace freshet::io {
 namespace {
 
-/// The rows that a title and notes may take above the header.
-constexpr std::size_t kMaxTitleRows = 10;
-
 bool has_digit(std::string_view cell) { return std::ranges::any_of(cell, is_digit); }
-bool is_number(std::string_view cell) { return has_digit(cell) && to_number(cell, true); }
-/// Digits and these signs mark ids, addresses and dates, and are rare in a column's name.
-bool is_wordy(std::string_view cell) {
-  return !cell.empty() && !has_digit(cell) && cell.find_first_of("@/") == std::string::npos;
-}
 
 std::string without_digits(std::string_view cell) {
   std::string letters(cell);
@@ -27,12 +19,17 @@ std::string without_digits(std::string_view cell) {
   return letters;
 }
 
-/// Whether `row` could be one of the rows that `header` describes, and so no title.
+}  // namespace
+
+bool is_number(std::string_view cell) { return has_digit(cell) && to_number(cell, true); }
+
+bool is_wordy(std::string_view cell) {
+  return !cell.empty() && !has_digit(cell) && cell.find_first_of("@/") == std::string::npos;
+}
+
 bool fits_under(const SampleRow& row, const SampleRow& header) {
   return row.separator == header.separator && row.cells.size() == header.cells.size();
 }
-
-}  // namespace
 
 std::vector<std::size_t> HeaderFinder::id_columns() const {
   Roles roles = choice_.uses_names() ? Roles() : choice_.roles({}, options_.vertex_list, file_);

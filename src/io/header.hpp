@@ -9,6 +9,16 @@
 
 namespace freshet::io {
 
+/// The rows that a title and notes may take above the header.
+inline constexpr std::size_t kMaxTitleRows = 10;
+
+bool is_number(std::string_view cell);
+/// Whether `cell` lacks the digits and signs that mark ids, addresses and dates, and are rare in a column's
+/// name.
+bool is_wordy(std::string_view cell);
+/// Whether `row` could be one of the rows that `header` describes, and so no title.
+bool fits_under(const SampleRow& row, const SampleRow& header);
+
 /// Tells an input's header from its first edge. Only a row with known names is taken for a header, and only
 /// one that nothing sets apart is taken for an edge. In between, we stop and ask.
 class HeaderFinder {

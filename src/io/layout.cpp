@@ -26,8 +26,7 @@ std::string separator_name(char separator) {
 }  // namespace
 
 void Layout::use_weights(WeightUse use, const std::string& file) {
-  if (use == WeightUse::kNonNegative && has_rows &&
-      (roles.weight == kNoColumn || weights == Weights::kAbsent)) {
+  if (needs_weights(use) && has_rows && (roles.weight == kNoColumn || weights == Weights::kAbsent)) {
     std::string names;
     for (std::size_t column = 0; column < header.size(); ++column) {
       if (!roles.has(column)) names += (names.empty() ? "" : ", ") + shown(header[column]);
@@ -49,13 +48,16 @@ std::string Layout::describe() const {
   const bool updates = roles.op != kNoColumn;
   std::string text = fmt::format(
       "{}-separated {}{}, {} header", separator_name(separator), undirected ? "undirected " : "",
-      updates ? "updates" : (vertex_list ? "vertices" : "edges"), header.empty() ? "no" : "with a");
+      updates ? "updates" : (seeds != Seeds::kNone ? "seeds" : (vertex_list ? "vertices" : "edges")),
+      header.empty() ? "no" : "with a");
   // Whatever was skipped, the user learns where the rows start.
   if (preamble_lines > (header.empty() ? 0 : 1)) text += fmt::format(", from line {}", preamble_lines + 1);
   text += vertex_list ? fmt::format("; ids in {}", name(roles.source))
                       : fmt::format("; source in {}, target in {}", name(roles.source), name(roles.target));
+  if (roles.label != kNoColumn) text += fmt::format(", labels in {}", name(roles.label));
   if (updates) text += fmt::format(", operation in {}", name(roles.op));
-  if (weight_use != WeightUse::kIgnored && roles.weight < width)
+  if (weight_use != WeightUse::kIgnored &&
+      (roles.weight < width || (seeds == Seeds::kWeighted && header.empty() && weights != Weights::kAbsent)))
     text += fmt::format(", weight in {}", name(roles.weight));
   return text;
 }

@@ -17,6 +17,9 @@ inline constexpr std::size_t kNoColumn = ~std::size_t{0};
 /// Without names, the ids may be followed by a weight and a time.
 inline constexpr std::size_t kFurtherColumns = 2;
 
+/// What follows each id in a vertex list that is read as seeds.
+enum class Seeds : std::uint8_t { kNone, kWeighted, kLabelled };
+
 /// The column, counted from 0, that plays each part. In a vertex list the target is the source.
 struct Roles {
   std::size_t source = kNoColumn;
@@ -24,9 +27,11 @@ struct Roles {
   std::size_t weight = kNoColumn;
   std::size_t time = kNoColumn;
   std::size_t op = kNoColumn;
+  std::size_t label = kNoColumn;
 
   bool has(std::size_t column) const {
-    return column == source || column == target || column == weight || column == time || column == op;
+    return column == source || column == target || column == weight || column == time || column == op ||
+           column == label;
   }
   /// The cells that a row needs to hold both ids.
   std::size_t id_width() const { return std::max(source, target) + 1; }
@@ -40,6 +45,7 @@ struct Layout {
   /// The user chose `comments`, so such lines are dropped whatever their shape.
   bool comments_chosen = false;
   bool vertex_list = false;
+  Seeds seeds = Seeds::kNone;
   bool undirected = false;
   bool has_rows = false;
 
@@ -72,7 +78,7 @@ struct Layout {
 /// Tells the layout from the whole lines in `head`, which is all of `file` if `complete`. Returns nothing if
 /// it takes more lines, and throws if it cannot be told.
 std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
-                                const ReadOptions& options);
+                                const ReadOptions& options, Seeds seeds = Seeds::kNone);
 
 /// Throws if `head` and the file's name show a format that would be misread as an edge list.
 void refuse_other_formats(std::string_view head, bool complete, const std::string& file,

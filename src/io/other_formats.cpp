@@ -99,10 +99,9 @@ std::vector<std::string> konect_declaration(std::string_view head) {
 void refuse_other_formats(std::string_view head, bool complete, const std::string& file,
                           const ReadOptions& options) {
   const auto refuse = [&](std::string_view format) {
-    throw Error(
-        file, 0,
-        fmt::format("Freshet does not read {} files; convert this one to text with an edge on each line",
-                    format));
+    throw Error(file, 0,
+                fmt::format("Freshet does not read {} files; convert this one to text with {} on each line",
+                            format, options.vertex_list ? "a vertex" : "an edge"));
   };
   const std::string_view start = head.substr(0, 512);
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||

@@ -3,6 +3,7 @@
 #include "freshet/base/error.hpp"
 #include "io/columns.hpp"
 #include "io/header.hpp"
+#include "io/labels.hpp"
 #include "io/layout.hpp"
 #include "io/missed_ops.hpp"
 #include "io/row_parser.hpp"
@@ -114,9 +115,10 @@ void refuse_only_tags(std::string_view head, const Layout& layout, const std::st
 
 /// As `recognise`, but throws its doubts. `sampled` is set to the rows that it last looked at.
 std::optional<Layout> tell_layout(std::string_view head, bool complete, const std::string& file,
-                                  const ReadOptions& options, std::size_t& sampled) {
+                                  const ReadOptions& options, Seeds seeds, std::size_t& sampled) {
   Layout layout;
   layout.vertex_list = options.vertex_list;
+  layout.seeds = seeds;
   layout.comments_chosen = options.comments.has_value();
   layout.comments = options.comments.value_or(layout.comments);
   layout.preamble_bytes = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
@@ -144,7 +146,8 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
   const HeaderFinder finder(options, choice, file);
   if (!complete && (rows.empty() || !finder.can_tell(rows))) return std::nullopt;
 
-  if (const std::optional<std::size_t> place = finder.find(rows)) {
+  const bool labelled = seeds == Seeds::kLabelled;
+  if (const std::optional<std::size_t> place = labelled ? find_label_header(rows, file) : finder.find(rows)) {
     const SampleRow& header = rows[*place];
     layout.header = header.cells;
     layout.preamble_bytes = header.offset + header.bytes;
@@ -170,7 +173,7 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
     fill_in_ids(layout.roles, layout.vertex_list);
     return layout;
   }
-  assign_roles(layout, rows, choice, file);
+  labelled ? assign_label_roles(layout, rows.front(), file) : assign_roles(layout, rows, choice, file);
   refuse_odd_rows(layout, rows.front(), file);
   if (!layout.vertex_list && layout.roles.op == kNoColumn && !choice.settles(&Roles::op))
     refuse_missed_ops(layout, rows, complete && rows.size() < kSampleRows, file);
@@ -180,10 +183,10 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
 }  // namespace
 
 std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
-                                const ReadOptions& options) {
+                                const ReadOptions& options, Seeds seeds) {
   std::size_t sampled = 0;
   try {
-    return tell_layout(head, complete, file, options, sampled);
+    return tell_layout(head, complete, file, options, seeds, sampled);
   } catch (const Doubt&) {
     if (complete || sampled == kSampleRows) throw;
     return std::nullopt;

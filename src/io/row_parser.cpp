@@ -64,12 +64,15 @@ RowParser::Outcome RowParser::parse_cells(std::string_view text) {
 bool RowParser::read_shape() {
   const Roles& roles = layout_.roles;
   if (layout_.separator == kBlanks)
-    cells_.drop_remark(std::max(roles.id_width(), layout_.header.size()), layout_.comments);
+    cells_.drop_remark(
+        std::max({roles.id_width(), layout_.header.size(), roles.label == kNoColumn ? 0 : roles.label + 1}),
+        layout_.comments);
   if (!layout_.header.empty() && roles.id_width() <= layout_.header.size() &&
       cells_[roles.source] == layout_.header[roles.source] &&
       cells_[roles.target] == layout_.header[roles.target])
     return fail("the header comes again; remove it, or keep the parts apart and name their folder");
-  if (!read_op() || !read_id(roles.source, layout_.vertex_list ? "vertex" : "source", row_.source))
+  if (!(layout_.vertex_list ? check_no_update() : read_op()) ||
+      !read_id(roles.source, layout_.vertex_list ? "vertex" : "source", row_.source))
     return false;
 
   row_.target = row_.source;
@@ -80,7 +83,39 @@ bool RowParser::read_shape() {
   } else if (!read_id(roles.target, "target", row_.target)) {
     return false;
   }
-  return check_width();
+  return check_width() && (roles.label == kNoColumn || read_label());
+}
+
+bool RowParser::check_no_update() {
+  // Where whole lines are ids, the operation has not been split from the first.
+  const bool joined =
+      layout_.seeds != Seeds::kNone && (cells_[0].starts_with("+ ") || cells_[0].starts_with("- "));
+  const bool sign =
+      is_among(cells_[0], {"+", "-"}) && (layout_.roles.source == 0 || layout_.seeds != Seeds::kNone);
+  if (cells_.quoted(0) || !(joined || sign)) return true;
+  return fail(
+      fmt::format("{} is an operation, and a list of vertices takes no updates; remove it, or quote the id "
+                  "that starts with it",
+                  shown(cells_[0].substr(0, 1))));
+}
+
+bool RowParser::read_label() {
+  const std::size_t column = layout_.roles.label;
+  row_.label = cells_[column];
+  if (trimmed(row_.label).empty()) {
+    return fail(fmt::format("the label of {} is missing from column {}; {}",
+                            shown(cells_[layout_.roles.source]), column + 1,
+                            "add it, with the same separator in every row, or remove the row"));
+  }
+  const bool remark =
+      layout_.starts_comment('#') && !cells_.quoted(column) &&
+      (row_.label == "#" || row_.label.starts_with("# ") || row_.label.find(" # ") != std::string::npos);
+  if (remark)
+    return fail(fmt::format(
+        "{} could be a label or hold a comment; give the comment its own line, or quote the label",
+        shown(row_.label)));
+  Id unused = 0;
+  return read_id(column, "label", unused);
 }
 
 bool RowParser::read_op() {
@@ -115,7 +150,7 @@ bool RowParser::read_id(std::size_t column, std::string_view part, Id& id) {
   const std::string_view cell = cells_[column];
   if (cell.empty()) {
     return fail(fmt::format("the {} in column {} is missing; fix the row{}", part, column + 1,
-                            cells_.size() == 1 ? ", or pass --separator" : ""));
+                            cells_.size() == 1 && !layout_.vertex_list ? ", or pass --separator" : ""));
   }
   if (cell.size() > Id::kMaxTextBytes) {
     return fail(fmt::format("the {} has {} bytes, and the limit is {}; shorten or hash it", part, cell.size(),
@@ -165,6 +200,7 @@ bool RowParser::check_decimal_mark(std::string_view cell) {
 bool RowParser::check_width() {
   const std::size_t usual = std::max(layout_.width, layout_.roles.id_width());
   if (cells_.size() <= usual) return true;
+  if (layout_.seeds != Seeds::kNone) return check_seed_width();
   if (layout_.vertex_list && layout_.header.empty()) {
     const bool weighted = layout_.weight_use != WeightUse::kIgnored && cells_.size() == usual + 1 &&
                           to_number(cells_[usual], layout_.separator == ';');
@@ -183,17 +219,39 @@ bool RowParser::check_width() {
                           layout_.vertex_list ? "vertex" : "edge"));
 }
 
+/// For a row of seeds that has more cells than usual.
+bool RowParser::check_seed_width() {
+  constexpr std::string_view kWholeLines =
+      "if ids hold spaces or commas, quote them or start the list with the line \"vertex\"";
+  const bool labelled = layout_.seeds == Seeds::kLabelled;
+  if (labelled || !layout_.header.empty()) {
+    return fail(
+        fmt::format("the row has {} cells, not {}; quote {} that holds the separator, or name every column "
+                    "in a header such as \"vertex {} note\"",
+                    cells_.size(), layout_.width, labelled ? "an id or a label" : "an id",
+                    labelled ? "label" : "weight"));
+  }
+  if (cells_.size() > 2)
+    return fail(fmt::format("the row has {} cells; give one id and at most a weight, and {}", cells_.size(),
+                            kWholeLines));
+  return to_number(cells_[1], layout_.separator == ';') ||
+         fail(fmt::format("weight {} is not a number; fix the row, or {}", shown(cells_[1]), kWholeLines));
+}
+
 bool RowParser::read_weight() {
   row_.weight = kNoWeight;
   if (layout_.weight_use == WeightUse::kIgnored) return true;
   const std::string_view cell = cells_[layout_.roles.weight];
   if (cell.empty()) {
-    const bool needed =
-        layout_.weight_use == WeightUse::kNonNegative && row_.op == Op::kAddEdge && !layout_.header.empty();
+    const bool needed = needs_weights(layout_.weight_use) &&
+                        (row_.op == Op::kAddEdge || layout_.seeds == Seeds::kWeighted) &&
+                        !layout_.header.empty();
     return !needed || fail("the weight is missing; fix the row");
   }
   const std::optional<double> weight = to_number(cell, layout_.separator == ';');
   const std::string_view fault = weight ? weight_fault(*weight, layout_.weight_use) : "is not a number";
+  if (layout_.seeds == Seeds::kWeighted && weight == 0.0)
+    return fail(fmt::format("weight {} is zero; give one above 0, or remove the row", shown(cell)));
   if (!fault.empty()) {
     return fail(
         fmt::format("weight {} {}; fix the row{}", shown(cell), fault,

@@ -25,6 +25,7 @@ class RowParser {
     Id source = 0;
     Id target = 0;
     Weight weight = kNoWeight;
+    std::string_view label;
   };
 
   explicit RowParser(const Layout& layout) : layout_(layout), decimal_mark_(layout.decimal_mark) {}
@@ -32,7 +33,7 @@ class RowParser {
   /// Reads the row, comment or blank line at the start of `text`.
   Outcome parse(std::string_view text);
 
-  /// These describe the last `parse`. The row's ids last until the next one.
+  /// These describe the last `parse`. The row's ids and label last until the next one.
   const Row& row() const { return row_; }
   const std::string& fault() const { return fault_; }
   std::size_t bytes() const { return bytes_; }
@@ -45,9 +46,12 @@ class RowParser {
   Outcome parse_cells(std::string_view text);
   bool read_shape();
   bool read_op();
+  bool check_no_update();
+  bool read_label();
   bool read_id(std::size_t column, std::string_view part, Id& id);
   bool names_only_a_vertex() const;
   bool check_width();
+  bool check_seed_width();
   bool check_remarks();
   bool check_decimal_mark(std::string_view cell);
   bool read_weight();

@@ -23,7 +23,7 @@ std::string without_quotes(std::string_view line) {
   return bare;
 }
 
-char guess_separator(std::string_view line, bool vertex_list) {
+char guess_separator(std::string_view line, const Layout& layout) {
   const std::string bare = without_quotes(line);
   const auto has = [&](std::string_view part) { return bare.find(part) != std::string::npos; };
   Cells words;
@@ -45,7 +45,11 @@ char guess_separator(std::string_view line, bool vertex_list) {
   if (bare.find(';') < comma) return ';';
   if (has(",")) return ',';
   if (has("|") && (words.size() == 1 || words[1] == "|")) return '|';
-  return vertex_list && words.size() > 1 && !to_number(words[1]) ? '\t' : kBlanks;
+  // In a list, words that no number follows are one id. But `7 x` among seeds is likelier a bad weight.
+  const bool one_id = layout.seeds == Seeds::kNone
+                          ? layout.vertex_list
+                          : layout.seeds == Seeds::kWeighted && !is_integer(words[0]);
+  return one_id && words.size() > 1 && !to_number(words[1]) ? '\t' : kBlanks;
 }
 
 }  // namespace
@@ -59,7 +63,7 @@ std::vector<SampleRow> sample_rows(std::string_view head, std::size_t offset, st
     const std::string_view start = trimmed(first_line(rest));
     SampleRow row{.line = line, .offset = offset, .lines = 1, .bytes = line_length(rest)};
     if (!start.empty() && !layout.starts_comment(start.front())) {
-      row.separator = separator ? *separator : guess_separator(first_line(rest), layout.vertex_list);
+      row.separator = separator ? *separator : guess_separator(first_line(rest), layout);
       const Cells::Status status = cells.split(rest, row.separator);
       if (status == Cells::Status::kOpenQuote) break;
       if (status == Cells::Status::kWhole) {

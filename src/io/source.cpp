@@ -9,12 +9,10 @@
 #include "io/text_source.hpp"
 
 namespace freshet {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// The data files in `folder`, with `part-2` before `part-10`.
-std::vector<std::string> list_parts(const std::string& folder) {
+std::vector<std::string> io::list_parts(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code fault;
   bool finished_job = false;
@@ -35,12 +33,14 @@ std::vector<std::string> list_parts(const std::string& folder) {
   return paths;
 }
 
+namespace {
+
 /// Reads part files one after another. Each has its own layout, and all are looked at before the first row.
 class FolderSource final : public Source {
  public:
   FolderSource(std::string folder, ReadOptions options)
       : folder_(std::move(folder)), options_(std::move(options)) {
-    for (const std::string& path : list_parts(folder_)) {
+    for (const std::string& path : io::list_parts(folder_)) {
       const io::TextSource source(path, options_);
       parts_.push_back({path, source.layout(), source.progress().total_bytes.value_or(0)});
       total_bytes_ += parts_.back().bytes;

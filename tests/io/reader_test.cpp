@@ -121,6 +121,13 @@ TEST_F(Reader, ReadsVertexLists) {
   EXPECT_EQ(read("1 0.25\n2\n", {.vertex_list = true}, kKept), (Lines{"+ 1 0.25", "+ 2"}));
 }
 
+TEST_F(Reader, NeedsSignedWeightsLikeAnyOthers) {
+  EXPECT_EQ(read("1 2 -1.5\n", {}, WeightUse::kSigned), (Lines{"+ 1 2 -1.5"}));
+  EXPECT_THAT(refusal("1 2\n", {}, WeightUse::kSigned), HasSubstr("weights are needed"));
+  EXPECT_THAT(refusal("src,dst,weight\n1,2,3\n1,3,\n", {}, WeightUse::kSigned),
+              HasSubstr("in:3: the weight is missing"));
+}
+
 TEST_F(Reader, NeverTakesAnUpdateForAHeader) {
   for (const ReadOptions& options :
        {ReadOptions{.header = true}, ReadOptions{.columns = "src=payer,dst=payee"}})
