@@ -1,11 +1,11 @@
 // Every flag, described once. This is the only file that sees CLI11, which is slow to compile.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 #include <functional>
-#include <set>
 #include <utility>
 
 #include "cli/commands.hpp"
@@ -100,9 +100,16 @@ void add_output_flags(CLI::App& command, RunOptions& options) {
   output.path("--out", "FILE", "The final table: .tsv, .csv or .jsonl (default: standard output)",
               options.out);
   output.count("--top", "Only the N highest rows", selection.top, 1);
-  output.value("--by", "COLUMN", "What --top ranks by (default: the first score, or else size)",
+  output.value("--by", "COLUMN",
+               "What --top ranks by (default: the first score, or else size), or --path-to follows",
                [&selection](Text text) { selection.by = text; });
-  output.flag("--sizes", "List components and their sizes instead of vertices", selection.sizes);
+  output.flag("--sizes", "List components or communities and their sizes instead of vertices",
+              selection.sizes);
+  output.value("--path-to", "ID", "Only the rows of the path to this vertex, from its start",
+               [&selection](Text text) {
+                 if (text.empty()) throw wrong_value("--path-to", text, "the id of a vertex");
+                 selection.path_to = text;
+               });
   output.path("--changes", "FILE", "The rows that each batch adds, changes or removes", options.changes);
   output.share("--change-threshold", "How far a real value moves before it has changed (default: 1%)",
                options.change_threshold);
@@ -119,23 +126,61 @@ void add_threads_flag(Section& section, RuntimeOptions& runtime) {
                 });
 }
 
+/// The parameters of a catalog that have one name, and whose they are.
+struct Namesakes {
+  std::vector<std::string> owners;
+  std::vector<const Parameter*> parameters;
+
+  Namesakes(const Catalog& catalog, Text name) {
+    for (const Description& description : catalog) {
+      const auto found = std::ranges::find(description.parameters, name, &Parameter::name);
+      if (found == description.parameters.end()) continue;
+      owners.push_back(description.name);
+      parameters.push_back(&*found);
+    }
+  }
+
+  template <class Aspect>
+  bool agree_in(const Aspect& aspect) const {
+    return std::ranges::all_of(
+        parameters, [&](const Parameter* other) { return aspect(*other) == aspect(*parameters[0]); });
+  }
+};
+
+bool is_switch(const Parameter& parameter) { return std::holds_alternative<bool>(parameter.fallback); }
+
 void add_parameter_flags(CLI::App& command, const Catalog& catalog, RunOptions& options) {
-  std::set<std::string> added;
+  const auto add = [&](Text title, Text name, Text kind, Text help) {
+    Section section(command, title);
+    const auto take = [name, &options](Text text) { options.parameters[name] = text; };
+    kind.empty() ? section.flag("--" + name, help, [take] { take(""); })
+                 : section.value("--" + name, kind, help, take);
+  };
+  std::vector<Namesakes> shared;
   for (const Description& description : catalog) {
+    const std::string title = "Parameters of " + description.name;
     for (const Parameter& parameter : description.parameters) {
-      for (const std::string& name : {parameter.name, description.name + "." + parameter.name}) {
-        // A parameter that is named like one of our own flags has only its qualified form.
-        if (!added.insert(name).second || command.get_option_no_throw("--" + name) != nullptr) continue;
-        // Help leaves out a section that has no title.
-        Section section(command, name == parameter.name ? "Parameters of " + description.name : "");
-        const auto take = [name, &options](Text text) { options.parameters[name] = text; };
-        if (std::holds_alternative<bool>(parameter.fallback)) {
-          section.flag("--" + name, parameter_help(parameter), [take] { take(""); });
-        } else {
-          section.value("--" + name, placeholder(parameter), parameter_help(parameter), take);
-        }
+      const Namesakes namesakes(catalog, parameter.name);
+      // A name that is one of our own flags, or a switch to some algorithms only, has just its qualified
+      // form.
+      const bool plain =
+          command.get_option_no_throw("--" + parameter.name) == nullptr && namesakes.agree_in(is_switch);
+      // Help leaves out a section that has no title.
+      add(plain ? "" : title, description.name + "." + parameter.name, placeholder(parameter),
+          parameter_help(parameter));
+      if (!plain) continue;
+      if (namesakes.owners.size() == 1) {
+        add(title, parameter.name, placeholder(parameter), parameter_help(parameter));
+      } else if (namesakes.parameters[0] == &parameter) {
+        shared.push_back(namesakes);
       }
     }
+  }
+  for (const Namesakes& namesakes : shared) {
+    const Parameter& first = *namesakes.parameters[0];
+    add("Parameters of several algorithms (see freshet algorithms NAME)", first.name,
+        namesakes.agree_in(placeholder) ? placeholder(first) : "VALUE",
+        fmt::format("for {}", fmt::join(namesakes.owners, ", ")));
   }
 }
 

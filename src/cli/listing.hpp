@@ -8,8 +8,10 @@
 
 namespace freshet::cli {
 
-/// What stands for a parameter's value in help: `X`, `N`, `FILE` or nothing.
+/// What stands for a parameter's value in help: `X`, `N`, `ID`, `FILE`, its choices, or nothing.
 std::string placeholder(const Parameter& parameter);
+/// A parameter's flag with its placeholder.
+std::string usage(const Parameter& parameter);
 /// A parameter's help, with its range and default.
 std::string parameter_help(const Parameter& parameter);
 

@@ -40,9 +40,11 @@ class Run {
   }
 
   void execute() {
+    for (const std::string& message : choice_.notes()) note(message);
     while (inputs_.advance()) read_input();
     if (unfinished_) finish_batch();
     choice_.require_named_vertices(session_.graph());
+    if (options_.selection.path_to) check_path(*options_.selection.path_to);
     if (ignored_ != 0) note_ignored();
     if (verifier_) note(fmt::format("verified {} {}", batches_, batches_ == 1 ? "batch" : "batches"));
     bar_.clear();
@@ -83,6 +85,13 @@ class Run {
     outputs_->publish();
   }
 
+  void check_path(const std::string& end) {
+    const Results results = session_.results();
+    if (!results.contains(end))
+      throw Error(fmt::format("--path-to: vertex \"{}\" is not in the graph at the end; fix the id", end));
+    if (!results.reaches(options_.selection)) note(fmt::format("no path leads to vertex \"{}\"", end));
+  }
+
   void note_ignored() {
     std::string message = fmt::format("ignored {} {} of what was not there", ignored_,
                                       ignored_ == 1 ? "deletion" : "deletions");
@@ -119,8 +128,9 @@ class Run {
 }  // namespace
 
 void run(const Catalog& catalog, const RunOptions& options) {
-  if (!options.selection.by.empty() && !options.selection.top && !options.selection.sizes)
-    throw wrong_call("--by says what --top ranks by; add --top N");
+  if (!options.selection.by.empty() && !options.selection.top && !options.selection.sizes &&
+      !options.selection.path_to)
+    throw wrong_call("--by says what --top ranks by, or what --path-to follows; add --top N or --path-to ID");
   configure_runtime(options.runtime);
   Choice choice(catalog, options);
   refuse_clashes(options, choice.files());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "cli/terminal.hpp"
@@ -12,6 +13,8 @@ namespace freshet::cli {
 namespace {
 
 constexpr std::size_t kRowsShown = 20;
+/// These say what the last batch cost rather than what it found, and are left to `--stats`.
+constexpr std::array<std::string_view, 3> kCostFigures{"edges_processed", "rounds_refined", "history_bytes"};
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", fmt::group_digits(count), count == 1 ? one : many);
@@ -41,6 +44,7 @@ std::string aligned(const Table& table, std::size_t rows) {
     for (std::size_t i = 0; i < lines.size(); ++i)
       lines[i] += last ? cells[i] : fmt::format("{:<{}}  ", cells[i], width);
   }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
@@ -53,7 +57,9 @@ std::string summary(const Session& session, const Results& results, double secon
                                  session.last_batch().batch, seconds);
   for (const Follower* follower : results.followers()) {
     std::vector<std::string> figures;
-    for (const Figure& figure : follower->algorithm->figures()) figures.push_back(figure_text(figure));
+    for (const Figure& figure : follower->algorithm->figures()) {
+      if (std::ranges::count(kCostFigures, figure.name) == 0) figures.push_back(figure_text(figure));
+    }
     if (!figures.empty())
       text += fmt::format("{}: {}\n", follower->description.name, fmt::join(figures, ", "));
   }

@@ -1,7 +1,8 @@
 #include "freshet/engine/parameters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -16,7 +17,25 @@ bool suits(const Parameter& parameter, const Value& value) {
   if (value.index() != parameter.fallback.index()) return false;
   if (const auto* real = std::get_if<double>(&value)) return in_range(*real);
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return in_range(static_cast<double>(*whole));
+  if (const auto* vertex = std::get_if<VertexName>(&value)) return !vertex->id.empty();
+  if (const auto* list = std::get_if<VertexList>(&value))
+    return std::ranges::none_of(*list, [](const WeightedId& vertex) { return vertex.id.empty(); });
+  if (const auto* list = std::get_if<LabelList>(&value))
+    return std::ranges::none_of(
+        *list, [](const LabelledId& vertex) { return vertex.id.empty() || vertex.label.empty(); });
   return true;
+}
+
+/// `value` in the type of `parameter`, if it is another way to write one.
+Value converted(const Parameter& parameter, Value value) {
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  if (whole != nullptr && std::holds_alternative<double>(parameter.fallback))
+    return static_cast<double>(*whole);
+  if (std::holds_alternative<VertexName>(parameter.fallback)) {
+    if (whole != nullptr) return VertexName{std::to_string(*whole)};
+    if (const auto* text = std::get_if<std::string>(&value)) return VertexName{*text};
+  }
+  return value;
 }
 
 }  // namespace
@@ -24,6 +43,10 @@ bool suits(const Parameter& parameter, const Value& value) {
 std::string Parameter::allowed() const {
   if (std::holds_alternative<bool>(fallback)) return "true or false";
   if (std::holds_alternative<VertexList>(fallback)) return "a list of vertices";
+  if (std::holds_alternative<LabelList>(fallback)) return "a list of vertices, each with a label";
+  if (std::holds_alternative<VertexName>(fallback)) return "the id of a vertex";
+  if (std::holds_alternative<std::string>(fallback))
+    return fmt::format("one of {}", fmt::join(choices, ", "));
   std::string text = std::holds_alternative<double>(fallback) ? "a number" : "a whole number";
   if (std::isfinite(least)) text += fmt::format(" from {}", least);
   if (std::isfinite(most)) text += fmt::format(" {} {}", std::isfinite(least) ? "to" : "up to", most);
@@ -37,13 +60,23 @@ Arguments::Arguments(std::span<const Parameter> parameters)
 
 Arguments& Arguments::set(std::string_view name, Value value) {
   const std::size_t i = position(name);
-  if (std::holds_alternative<std::int64_t>(value) && std::holds_alternative<double>(values_[i]))
-    value = static_cast<double>(std::get<std::int64_t>(value));
-  if (!suits(parameters_[i], value))
-    throw Error(fmt::format("{} must be {}", name, parameters_[i].allowed()), Error::Kind::kWrongCall);
+  const Parameter& parameter = parameters_[i];
+  value = converted(parameter, std::move(value));
+  if (!suits(parameter, value))
+    throw Error(fmt::format("{} must be {}", name, parameter.allowed()), Error::Kind::kWrongCall);
+  const auto* choice = std::get_if<std::string>(&value);
+  if (choice != nullptr && std::ranges::count(parameter.choices, *choice) == 0)
+    throw unknown_name("value of " + parameter.name, *choice, parameter.choices);
   values_[i] = std::move(value);
   given_[i] = true;
   return *this;
+}
+
+const Parameter* Arguments::missing() const {
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    if (parameters_[i].presence == Presence::kRequired && !given_[i]) return &parameters_[i];
+  }
+  return nullptr;
 }
 
 const Value& Arguments::operator[](std::string_view name) const { return values_[position(name)]; }

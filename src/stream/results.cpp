@@ -1,9 +1,10 @@
 #include "freshet/stream/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "freshet/base/spelling.hpp"
@@ -16,10 +17,45 @@ namespace {
 
 using Field = Results::Field;
 
+Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
+
+template <class Keep>
+std::vector<std::string> names_of(std::span<const Field> fields, const Keep& keep) {
+  std::vector<std::string> names;
+  for (const Field& field : fields) {
+    if (keep(field)) names.push_back(field.name);
+  }
+  return names;
+}
+
+const Field& field_called(std::span<const Field> fields, const std::string& name) {
+  const auto field = std::ranges::find(fields, name, &Field::name);
+  if (field != fields.end()) return *field;
+  throw unknown_name("column", name, names_of(fields, [](const Field&) { return true; }));
+}
+
+bool is_infinite(const Column& column, std::size_t row) {
+  if (const auto* reals = std::get_if<RealColumn>(&column.values)) return std::isinf((*reals)[row]);
+  const auto* integers = std::get_if<IntegerColumn>(&column.values);
+  return integers != nullptr && (*integers)[row] == kInfiniteInteger;
+}
+
 Column column_of(const Field& field, std::span<const Vertex> vertices) {
   Table table;
   field.follower->algorithm->append_columns(vertices, table);
   return {field.name, std::move(table.columns.at(field.position).values)};
+}
+
+bool holds_numbers(const Field& field) {
+  return !std::holds_alternative<IdColumn>(column_of(field, {}).values);
+}
+
+/// What to do when `--top` has nothing to rank by.
+std::string ranking_advice(std::span<const Field> fields) {
+  const std::vector<std::string> names = names_of(
+      fields, [](const Field& field) { return field.column->labels_groups || holds_numbers(field); });
+  if (names.empty()) return "drop --top, or add an algorithm that gives numbers";
+  return fmt::format("say what --top ranks by, with --by {}", fmt::join(names, " or --by "));
 }
 
 const Grouping& groups_of(const Field& field) {
@@ -38,8 +74,10 @@ void rank_by_value(const Field& field, std::span<const Vertex> vertices, Buffer<
   const Column column = column_of(field, vertices);
   const auto* reals = std::get_if<RealColumn>(&column.values);
   const auto* integers = std::get_if<IntegerColumn>(&column.values);
-  for (std::size_t i = 0; i < vertices.size(); ++i)
-    out.push_back({reals != nullptr ? (*reals)[i] : static_cast<double>((*integers)[i]), vertices[i]});
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const double value = reals != nullptr ? (*reals)[i] : static_cast<double>((*integers)[i]);
+    out.push_back({is_infinite(column, i) ? -std::numeric_limits<double>::infinity() : value, vertices[i]});
+  }
 }
 
 }  // namespace
@@ -76,36 +114,81 @@ Table Results::values(std::span<const Vertex> vertices) const {
 }
 
 const Field& Results::ranking_field(const Selection& selection) const {
-  const auto refuse = [](const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); };
   const auto labels = [](const Field& field) { return field.column->labels_groups; };
   if (selection.by.empty()) {
     auto field =
         std::ranges::find_if(fields_, [&](const Field& f) { return f.column->score && !selection.sizes; });
     if (field == fields_.end()) field = std::ranges::find_if(fields_, labels);
     if (field != fields_.end()) return *field;
-    throw refuse(selection.sizes
-                     ? "there are no groups to give the sizes of; add an algorithm that finds some"
-                     : "no column is a score; name the column to rank by");
+    throw wrong_call(selection.sizes
+                         ? "there are no groups to give the sizes of; add an algorithm that finds some"
+                         : "no column is a score; " + ranking_advice(fields_));
   }
-  const auto field = std::ranges::find(fields_, selection.by, &Field::name);
-  if (field == fields_.end()) {
-    std::vector<std::string> names;
-    std::ranges::transform(fields_, std::back_inserter(names), &Field::name);
-    throw unknown_name("column", selection.by, names);
-  }
-  if (labels(*field)) return *field;
+  const Field& field = field_called(fields_, selection.by);
+  if (labels(field)) return field;
   if (selection.sizes)
-    throw refuse(fmt::format("the column {} labels no groups, so it has no sizes", field->name));
-  if (std::holds_alternative<IdColumn>(column_of(*field, {}).values))
-    throw refuse(fmt::format("the column {} holds ids; rank by a column of numbers", field->name));
-  return *field;
+    throw wrong_call(fmt::format("the column {} labels no groups, so it has no sizes", field.name));
+  if (!holds_numbers(field))
+    throw wrong_call(fmt::format("the column {} holds ids; {}", field.name, ranking_advice(fields_)));
+  return field;
+}
+
+const Field& Results::path_field(const Selection& selection) const {
+  if (selection.top || selection.sizes)
+    throw wrong_call(fmt::format("--path-to and {} each choose the rows; drop one of them",
+                                 selection.top ? "--top" : "--sizes"));
+  const auto leads_back = [](const Field& field) { return field.column->leads_back; };
+  const std::vector<std::string> all = names_of(fields_, leads_back);
+  if (all.empty())
+    throw wrong_call(
+        "--path-to needs a column that leads back along paths; add an algorithm that finds some, such as "
+        "bfs");
+  const Field* chosen = selection.by.empty() ? nullptr : &field_called(fields_, selection.by);
+  if (chosen != nullptr && leads_back(*chosen)) return *chosen;
+  const std::vector<std::string> meant = names_of(fields_, [&](const Field& field) {
+    return leads_back(field) && (chosen == nullptr || field.follower == chosen->follower);
+  });
+  if (meant.size() == 1) return field_called(fields_, meant.front());
+  throw wrong_call(fmt::format("{}; say which column --path-to follows, with --by {}",
+                               meant.empty() ? "the column " + selection.by + " belongs to no paths"
+                                             : "there are several kinds of path",
+                               fmt::join(all, " or --by ")));
 }
 
 void Results::check(const Selection& selection) const {
+  if (selection.path_to) path_field(selection);
   if (selection.top || selection.sizes) ranking_field(selection);
 }
 
+bool Results::reaches(const Selection& selection) const {
+  const Field& field = path_field(selection);
+  const Vertex end = vertex(selection.path_to.value());
+  Table row;
+  field.follower->algorithm->append_columns({&end, 1}, row);
+  return std::get<IdColumn>(row.columns.at(field.position).values)[0] != kNoId ||
+         !is_infinite(row.columns.front(), 0);
+}
+
+Buffer<Vertex> Results::path(const Selection& selection) const {
+  if (!reaches(selection)) return {};
+  const Field& field = path_field(selection);
+  Buffer<Vertex> vertices{vertex(*selection.path_to)};
+  for (;;) {
+    const Column column = column_of(field, {&vertices.back(), 1});
+    const Id before = std::get<IdColumn>(column.values)[0];
+    if (before == kNoId) break;
+    if (vertices.size() == graph_->vertex_count())
+      throw Error(fmt::format("the column {} leads in a circle from vertex \"{}\", which is a fault in {}",
+                              field.name, *selection.path_to, field.follower->description.name));
+    vertices.push_back(vertex(before));
+  }
+  std::ranges::reverse(vertices);
+  vertices.resize(std::min(vertices.size(), selection.limit));
+  return vertices;
+}
+
 Buffer<Vertex> Results::select(const Selection& selection) const {
+  if (selection.path_to) return path(selection);
   const std::size_t count = std::min(selection.limit, selection.top.value_or(selection.limit));
   if (!selection.top && !selection.sizes) {
     if (count >= graph_->vertex_count()) return graph_->ids().sorted();

@@ -44,6 +44,9 @@ const Follower& Session::attach(Description description, FunctionRef<std::unique
 }
 
 Results Session::follow(const Description& description, const Arguments& arguments) {
+  if (const Parameter* missing = arguments.missing())
+    throw wrong_call(description.name + " needs the parameter " + missing->name + "; set it to " +
+                     missing->allowed());
   const auto make = [&] {
     const Needs needs = description.needs(arguments);
     if (needs.edges && !graph_.options().keep_edges)

@@ -152,7 +152,7 @@ TEST_F(Failure, ABadListOfSeedsIsNamed) {
   write("none.txt", "# nobody\n");
   write("negative.txt", "1 -2\n");
   EXPECT_THAT(failure(1, "freshet run pagerank in.txt --seeds none.txt"),
-              HasSubstr("none.txt: names no vertex"));
+              HasSubstr("none.txt:1: names no vertex"));
   EXPECT_THAT(failure(1, "freshet run pagerank in.txt --seeds negative.txt"), HasSubstr("is negative"));
 }
 

@@ -45,7 +45,7 @@ enum class Presence : std::uint8_t {
 
 struct Parameter {
   std::string name;
-  /// Parameters of several algorithms that agree in name and help mean the same, and share a flag.
+  /// Parameters of several algorithms that agree in name, type and help mean the same, and share a flag.
   std::string help;
   /// The default, which also gives the type.
   Value fallback;
@@ -65,8 +65,12 @@ class Arguments {
   /// Starts from the defaults.
   explicit Arguments(std::span<const Parameter> parameters);
 
-  /// Throws for an unknown name, and for a value of the wrong type or out of range.
+  /// Throws for an unknown name, and for a value of the wrong type or out of range. A whole number serves for
+  /// a real one, and a whole number or a string for a `VertexName`.
   Arguments& set(std::string_view name, Value value);
+
+  /// The first required parameter that has not been set, or null.
+  const Parameter* missing() const;
 
   bool given(std::string_view name) const { return given_[position(name)]; }
   const Value& operator[](std::string_view name) const;

@@ -28,10 +28,13 @@ struct Selection {
   /// Only this many rows, the highest first. Ties go to the smaller id.
   std::optional<std::size_t> top;
   /// The column that decides what is highest; one of labels ranks by the size of the group. By default it
-  /// is the first score, or else the first column of labels.
+  /// is the first score, or else the first column of labels. Infinite values come last. With `path_to`, it is
+  /// a column of the algorithm whose path is meant.
   std::string by;
   /// Lists groups, such as components, with their sizes instead of vertices, the largest first.
   bool sizes = false;
+  /// Only the rows of the path to this vertex, from its start; none if no path reaches it.
+  std::optional<std::string> path_to;
   /// Stops after this many rows, in whichever order.
   std::size_t limit = std::numeric_limits<std::size_t>::max();
 };
@@ -62,6 +65,9 @@ class Results {
   /// Throws if `selection` does not suit these results.
   void check(const Selection& selection) const;
 
+  /// Whether a path leads to `selection.path_to`, which is set. Throws if the graph has no such vertex.
+  bool reaches(const Selection& selection) const;
+
   bool contains(Id id) const { return graph_->ids().find(id) != kNoVertex; }
   /// The vertex called `id`. Throws if the graph has none.
   Vertex vertex(Id id) const;
@@ -74,6 +80,8 @@ class Results {
 
  private:
   const Field& ranking_field(const Selection& selection) const;
+  const Field& path_field(const Selection& selection) const;
+  Buffer<Vertex> path(const Selection& selection) const;
   Buffer<Vertex> select(const Selection& selection) const;
   Table rows(std::span<const Vertex> vertices, const Selection& selection) const;
 
