@@ -104,11 +104,10 @@ void assign_label_roles(Layout& layout, const SampleRow& first, const std::strin
   layout.width = layout.header.size();
   roles.source = find_column(layout, "vertex", names_vertices, file);
   roles.label = find_column(layout, "label", names_labels, file);
-  // Of two columns, one name tells both, unless the other says that it is something else.
-  if (layout.width == 2 && roles.source == kNoColumn && roles.label != kNoColumn)
-    roles.source = 1 - roles.label;
-  if (layout.width == 2 && roles.source == 0 && usual_roles(layout.header, true) == Roles{.source = 0})
-    roles.label = 1;
+  // Of two columns in the usual order, one name tells both, unless the other says that it is something else.
+  const Roles usual = usual_roles(layout.header, true);
+  if (layout.width == 2 && roles.label == 1 && usual == Roles{}) roles.source = 0;
+  if (layout.width == 2 && usual == Roles{.source = 0}) roles.label = 1;
   if (roles.source == kNoColumn)
     throw refuse("no column is named as the vertex; call one \"vertex\" in the header");
   if (roles.label == kNoColumn)

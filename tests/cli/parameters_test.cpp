@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/own_program.hpp"
+#include "freshet/base/error.hpp"
 #include "freshet/stream/session.hpp"
 
 namespace freshet::cli {

@@ -52,7 +52,7 @@ TEST_F(SeedLists, LabelsAreReadAsUsersSaveThem) {
 TEST_F(SeedLists, AFirstRowOfWordsMayBeASeed) {
   EXPECT_EQ(labelled("ann,red\nbob,blue\n"), (Lines{"ann=red", "bob=blue"}));
   EXPECT_EQ(labelled("ann group\nbob group\n"), (Lines{"ann=group", "bob=group"}));
-  EXPECT_EQ(labelled("New York\teast coast\n-7\t007\n"), (Lines{"New York=east coast", "-7=007"}));
+  EXPECT_EQ(labelled("New York\teast coast\nOslo\t007\n"), (Lines{"New York=east coast", "Oslo=007"}));
   EXPECT_EQ(labelled("vertex,label\nann,label\n"), (Lines{"ann=label"}));
 }
 
@@ -71,6 +71,7 @@ TEST_F(SeedLists, MalformedLabelsAreRefusedByLine) {
                                     {"1,red # sure\n", 1, "its own line"},
                                     {"1,red\n2,\"blue\n", 2, "never closed"},
                                     {"person,party\n1,red\n", 1, "\"vertex,label\" the first line"},
+                                    {"class,score\n1,0.5\n", 1, "named as the vertex"},
                                     {"id,weight\n1,2\n", 1, "named as the label"},
                                     {"id,class,type\n1,a,b\n", 1, "call only one \"label\""},
                                     {"id,class\n1,a\nid,class\n", 3, "header comes again"}});
@@ -79,7 +80,7 @@ TEST_F(SeedLists, MalformedLabelsAreRefusedByLine) {
 TEST_F(SeedLists, WeightsAreOptional) {
   EXPECT_EQ(weighted("1\n2 0.5\n"), (Lines{"1=1", "2=0.5"}));
   EXPECT_EQ(weighted("id;weight\r\nann;0,5\r\n"), (Lines{"ann=0.5"}));
-  EXPECT_EQ(weighted("New York\nOslo\n"), (Lines{"New York=1", "Oslo=1"}));
+  EXPECT_EQ(weighted("Old Route 66\nOslo\n"), (Lines{"Old Route 66=1", "Oslo=1"}));
   EXPECT_EQ(weighted("vertex\n10 Downing Street\n"), (Lines{"10 Downing Street=1"}));
 }
 
