@@ -21,6 +21,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -49,8 +50,8 @@ add_library(freshet::freshet ALIAS freshet)
 target_compile_features(freshet PUBLIC cxx_std_20)
 target_include_directories(freshet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(freshet PRIVATE $<$<BOOL:${FRESHET_PLAIN_THREADS}>:FRESHET_PLAIN_THREADS>)
-target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads fmt::fmt LibArchive::LibArchive
-                      ZLIB::ZLIB PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash)
+target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads Eigen3::Eigen fmt::fmt
+                      LibArchive::LibArchive ZLIB::ZLIB PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash)
 freshet_warnings(freshet)
 
 add_subdirectory(src/cli)

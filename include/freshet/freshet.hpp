@@ -4,6 +4,7 @@
 
 #include "freshet/algorithms/catalog.hpp"
 #include "freshet/base/error.hpp"
+#include "freshet/engine/program.hpp"
 #include "freshet/engine/tables.hpp"
 #include "freshet/runtime/runtime.hpp"
 #include "freshet/stream/session.hpp"

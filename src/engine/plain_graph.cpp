@@ -7,6 +7,29 @@
 
 namespace freshet {
 
+std::optional<std::uint32_t> PlainGraph::find(Id id) const {
+  const auto place = std::ranges::lower_bound(ids, id);
+  if (place == ids.end() || *place != id) return std::nullopt;
+  return static_cast<std::uint32_t>(place - ids.begin());
+}
+
+std::vector<PlainGraph::Link> PlainGraph::arcs(bool weighted) const {
+  std::vector<Link> all;
+  for (const Link& edge : edges) {
+    const Weight weight = weighted ? edge.weight : 1;
+    all.push_back({edge.from, edge.to, weight});
+    if (undirected && edge.from != edge.to) all.push_back({edge.to, edge.from, weight});
+  }
+  return all;
+}
+
+std::vector<PlainGraph::Link> PlainGraph::arcs_both_ways(bool weighted) const {
+  std::vector<Link> all = arcs(weighted);
+  for (std::size_t i = 0; i < edges.size() && !undirected; ++i)
+    all.push_back({all[i].to, all[i].from, all[i].weight});
+  return all;
+}
+
 std::uint32_t Ledger::number(Id id) {
   std::string spelling = id.to_string();
   if (const auto known = numbers_.find(spelling); known != numbers_.end()) return known->second;

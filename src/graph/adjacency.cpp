@@ -17,9 +17,8 @@ constexpr std::uint32_t kFirstLogRun = 2;
 /// The cells to allocate for a CSR of `size`. The log gets from a sixteenth to a fifth more, which differs
 /// between blocks so that they do not all fold in one batch.
 std::size_t capacity_for(std::size_t size, Vertex first) {
-  constexpr std::size_t kLeastLog = 512;  // repays a fold's pass over the block's headers
   const std::size_t stagger = std::uint32_t{first / kBlockSize * 0x9e3779b1U} >> 28;
-  return size + size * (8 + stagger) / 128 + kLeastLog;
+  return size + size * (8 + stagger) / 128 + Adjacency::kLeastLog;
 }
 
 /// Copies in whole strides, which may overrun by less than `Run::kPadding`, to spare short runs a branch.

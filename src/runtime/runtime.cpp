@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <omp.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -119,6 +120,11 @@ unsigned thread_count() {
 
 unsigned node_count() {
   return options().numa == NumaPolicy::kLocal ? std::min(this_machine().node_count(), thread_count()) : 1;
+}
+
+std::size_t physical_memory() {
+  static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return bytes;
 }
 
 std::size_t task_size(std::size_t grain) {

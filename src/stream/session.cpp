@@ -40,6 +40,12 @@ const Follower& Session::attach(Description description, FunctionRef<std::unique
                      " before the first batch");
   std::unique_ptr<Algorithm> algorithm = make();
   algorithm->start();
+  if (description.columns_vary) {
+    Table table;
+    algorithm->append_columns({}, table);
+    description.columns.clear();
+    for (const Column& column : table.columns) description.columns.push_back({.name = column.name});
+  }
   return followers_.emplace_back(Follower{std::move(description), std::move(algorithm)});
 }
 

@@ -57,7 +57,7 @@ Difference Verifier::check() {
       return description.name + ": its columns are not those of its reference";
     const std::vector<Figure> figures = follower.algorithm->figures();
     if (const Difference difference =
-            description.compare({plain.ids, actual, expected, arguments_[i], figures}))
+            description.compare({plain.ids, actual, expected, arguments_[i], figures, plain}))
       return description.name + ": " + *difference;
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -101,3 +102,10 @@ struct IdColumn {
 };
 
 }  // namespace freshet
+
+template <>
+struct std::hash<freshet::Id> {
+  std::size_t operator()(freshet::Id id) const {
+    return id.is_text() ? std::hash<std::string_view>()(id.text()) : id.word();
+  }
+};

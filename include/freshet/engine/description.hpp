@@ -41,6 +41,10 @@ struct Needs {
   WeightUse weights = WeightUse::kIgnored;
 };
 
+/// The flag `weighted`, and what an algorithm that has it needs.
+Parameter weighted_parameter();
+Needs needs_weights_if_asked(const Arguments& arguments);
+
 /// An algorithm's result beside its reference's. Both have a row for each of `ids`, and like columns.
 struct Comparison {
   std::span<const Id> ids;
@@ -48,6 +52,7 @@ struct Comparison {
   const Table& expected;
   const Arguments& arguments;
   std::span<const Figure> figures;
+  const PlainGraph& graph;
 };
 
 /// A difference in words, or nothing if the result is right.
@@ -55,6 +60,11 @@ using Difference = std::optional<std::string>;
 
 /// The comparison for results that must match exactly.
 Difference compare_exactly(const Comparison& comparison);
+
+/// Lets a real value be off by `relative` of the right one, plus `absolute`.
+Difference compare_within(const Comparison& comparison, double relative, double absolute);
+/// For a `Grouping`: also compares the figure `largest`, and that called `plural`, which counts the groups.
+Difference compare_groups(const Comparison& comparison, std::string_view plural);
 
 /// Compares the figure called `name` with the value that it should have.
 Difference compare_figure(const Comparison& comparison, std::string_view name, std::uint64_t expected);
@@ -69,6 +79,8 @@ struct Description {
   std::vector<Parameter> parameters;
   /// In the order of `Algorithm::append_columns`.
   std::vector<ColumnDescription> columns;
+  /// Whether the arguments decide the columns. A session then takes their names from the algorithm's table.
+  bool columns_vary = false;
   std::function<Needs(const Arguments&)> needs = [](const Arguments&) { return Needs{}; };
   std::function<std::unique_ptr<Algorithm>(Graph&, const Arguments&)> make;
   /// Computes the columns serially, by another route than the algorithm's, with a row for each id.

@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "freshet/traverse/direction.hpp"
+
 namespace freshet {
 
 struct WeightedId {
@@ -62,6 +64,9 @@ struct Parameter {
 /// A value for each parameter of one algorithm.
 class Arguments {
  public:
+  /// Forces push or pull on an algorithm that chooses between them. Only tests and benchmarks need to.
+  Direction direction = Direction::kAuto;
+
   /// Starts from the defaults.
   explicit Arguments(std::span<const Parameter> parameters);
 

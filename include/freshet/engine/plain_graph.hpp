@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,14 @@ struct PlainGraph {
   /// One for each copy that algorithms see. An undirected edge is listed once.
   std::vector<Link> edges;
   bool undirected = false;
+
+  /// The position of `id`, if the graph has it.
+  std::optional<std::uint32_t> find(Id id) const;
+  /// Every way to follow an edge: an undirected one twice, unless it is a loop. Unless `weighted`, all
+  /// weigh 1.
+  std::vector<Link> arcs(bool weighted = true) const;
+  /// The same, where a directed edge can be followed backwards too, a loop included.
+  std::vector<Link> arcs_both_ways(bool weighted = true) const;
 };
 
 /// Records rows, and works out serially which graph they leave.

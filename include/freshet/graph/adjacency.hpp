@@ -26,6 +26,8 @@ class Adjacency {
  public:
   /// A vertex with more neighbours than this moves them to a `Hub`.
   static constexpr std::uint32_t kMaxPlainDegree = 1023;
+  /// At least this many cells follow a block's CSR. That repays a fold's pass over the block's headers.
+  static constexpr std::size_t kLeastLog = 512;
 
   /// Where a vertex's two runs lie in its block's cells. A hub has empty runs.
   struct Header {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "freshet/base/buffer.hpp"
+#include "freshet/runtime/ownership.hpp"
 #include "freshet/runtime/parallel.hpp"
 
 namespace freshet {
@@ -64,6 +65,19 @@ class Groups {
   std::vector<std::size_t> starts_{0};
   std::vector<std::size_t> cursors_;
 };
+
+/// Calls `visit(v)` for each of `vertices`, on the one thread that has its block.
+template <class Visit>
+void for_each_owned(std::span<const Vertex> vertices, const Visit& visit) {
+  const Owners owners(vertices.size());
+  if (owners.size() == 1) return void(std::for_each(vertices.begin(), vertices.end(), visit));
+  Groups<Vertex> by_owner;
+  by_owner.assign(
+      vertices.size(), owners.size(), [&](std::size_t i) { return vertices[i]; },
+      [&](std::size_t i) { return owners(vertices[i]); });
+  owners.run(
+      [&](std::size_t group) { std::for_each(by_owner[group].begin(), by_owner[group].end(), visit); });
+}
 
 /// Sorts `items` by sample sort: sampled splitters make groups, which are sorted side by side.
 template <class Items, class Less = std::less<>>

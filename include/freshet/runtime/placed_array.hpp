@@ -55,8 +55,17 @@ class PlacedArray {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  explicit PlacedArray(Placement placement = Placement::kByVertex)
+  PlacedArray() : PlacedArray(Placement::kByVertex) {}
+  explicit PlacedArray(Placement placement)
       : memory_(placement == Placement::kByVertex ? kStripeSize * std::max(sizeof(T), sizeof(Vertex)) : 0) {}
+  PlacedArray(PlacedArray&& other) noexcept
+      : memory_(std::move(other.memory_)), size_(std::exchange(other.size_, 0)) {}
+  PlacedArray& operator=(PlacedArray&& other) noexcept {
+    memory_ = std::move(other.memory_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~PlacedArray() = default;
 
   void grow(std::size_t size) {
     if (size <= size_) return;

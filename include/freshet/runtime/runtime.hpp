@@ -38,6 +38,9 @@ unsigned thread_count();
 /// The NUMA nodes among which vertices are divided: 1 unless the policy is `kLocal`.
 unsigned node_count();
 
+/// The bytes of memory that the machine has.
+std::size_t physical_memory();
+
 /// The number of items that make a task, given the number that would repay waking a thread.
 std::size_t task_size(std::size_t grain);
 

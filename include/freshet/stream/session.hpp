@@ -17,6 +17,10 @@
 
 namespace freshet {
 
+/// In engine/program.hpp.
+template <class P>
+class Follow;
+
 /// What a batch did, and what that took.
 struct BatchStats {
   std::uint64_t batch = 0;
@@ -58,8 +62,20 @@ class Session {
   /// Computes `T` on the graph as it stands, and keeps it fresh from now on.
   template <class T>
   Result<T> follow(const typename T::Options& options = {}) {
-    const auto make = [&] { return std::make_unique<T>(graph_, options); };
+    const auto make = [&]() -> std::unique_ptr<Algorithm> {
+      if constexpr (std::is_abstract_v<T>) {
+        return T::make(graph_, options);
+      } else {
+        return std::make_unique<T>(graph_, options);
+      }
+    };
     return {graph_, attach(describe(std::type_identity<T>()), make)};
+  }
+  /// The same for a program of your own, whose one column is called `value`.
+  template <class P, class = typename P::Value>
+  Result<Follow<P>> follow(P program, const typename Follow<P>::Options& options = {}) {
+    const auto make = [&] { return std::make_unique<Follow<P>>(graph_, std::move(program), options); };
+    return {graph_, attach(Follow<P>::describe({.name = "value"}), make)};
   }
   /// The same for an algorithm that is chosen at run time.
   Results follow(const Description& description, const Arguments& arguments);

@@ -8,6 +8,7 @@
 
 #include "freshet/graph/graph.hpp"
 #include "freshet/traverse/direction.hpp"
+#include "freshet/traverse/flow.hpp"
 #include "freshet/traverse/frontier.hpp"
 #include "freshet/traverse/mailbox.hpp"
 
@@ -22,8 +23,6 @@ concept Step = Receiver<T> && requires(const T step, Vertex v, Weight weight) {
   { step.wants(v) } -> std::same_as<bool>;
 };
 
-enum class Along : bool { kOutEdges, kAllEdges };
-
 /// Sends a message along each edge of a frontier: by pushing them to their owners while the frontier is
 /// small, and by letting all vertices pull once it is not.
 template <Step S>
@@ -32,72 +31,41 @@ class EdgeMap {
   using Tally = typename S::Tally;
 
   EdgeMap(const Graph& graph, Along along, Direction direction)
-      : graph_(graph),
-        direction_(direction),
-        both_sides_(along == Along::kAllEdges && !graph.options().undirected) {}
+      : graph_(graph), flow_(graph, along), direction_(direction) {}
 
   /// The number of messages that `frontier` would send.
   std::uint64_t volume(const Frontier& frontier) const {
-    return vertex_map<std::uint64_t>(frontier, [&](Vertex v, std::uint64_t& sum) {
-      sum += graph_.out().degree(v) + (both_sides_ ? graph_.in().degree(v) : 0);
-    });
+    return vertex_map<std::uint64_t>(frontier,
+                                     [&](Vertex v, std::uint64_t& sum) { sum += flow_.fan_out(v); });
   }
 
   /// Adds to `next` the vertices that `step` picks.
   Tally operator()(const Frontier& frontier, const S& step, Frontier& next) {
-    const std::uint64_t all =
-        (both_sides_ || graph_.options().undirected ? 2 : 1) * graph_.edge_count() + graph_.vertex_bound();
-    const bool pull =
-        direction_ == Direction::kAuto ? volume(frontier) * kPushCost > all : direction_ == Direction::kPull;
-    return pull ? pull_from(frontier, step, next) : push_from(frontier, step, next);
+    return prefers_pull(frontier) ? pull(frontier, step, next) : push(frontier, step, next);
+  }
+
+  bool prefers_pull(const Frontier& frontier) const {
+    if (direction_ != Direction::kAuto) return direction_ == Direction::kPull;
+    return volume(frontier) * kPushCost > flow_.arcs() + graph_.vertex_bound();
   }
 
   /// For messages that follow no edge.
   Mailbox<S>& mailbox() { return mailbox_; }
 
- private:
-  using Mail = typename Mailbox<S>::Mail;
-
-  /// A pushed message costs about as much as a pull spends on this many edges.
-  static constexpr std::uint64_t kPushCost = 16;
-  static constexpr std::size_t kSendersPerTask = 256;
-  /// A push goes in rounds, whose letters stay in the cache.
-  static constexpr std::size_t kSendersPerThread = 32 * kSendersPerTask;
-
-  Tally push_from(const Frontier& frontier, const S& step, Frontier& next) {
-    Tally total{};
-    for (std::span<const Vertex> left = frontier.vertices(); !left.empty();) {
-      const std::size_t round = left.size() <= kSendersPerThread
-                                    ? left.size()
-                                    : std::min(left.size(), kSendersPerThread * thread_count());
-      outbox_.clear();
-      parallel_collect(round, kSendersPerTask, outbox_,
-                       [&](std::size_t begin, std::size_t end, Buffer<Mail>& mail) {
-                         write_letters(graph_.out(), left.subspan(begin, end - begin), step, mail);
-                         if (both_sides_)
-                           write_letters(graph_.in(), left.subspan(begin, end - begin), step, mail);
-                       });
-      total += mailbox_.deliver(
-          outbox_.size(), [&](std::size_t i) { return outbox_[i]; }, step, next);
-      left = left.subspan(round);
-    }
-    return total;
-  }
-
-  static void write_letters(const Adjacency& side, std::span<const Vertex> senders, const S& step,
-                            Buffer<Mail>& mail) {
-    pipeline(
-        0, senders.size(), [&](std::size_t i) { side.prefetch_header(senders[i]); },
-        [&](std::size_t i) { side.prefetch_edges(senders[i]); },
-        [&](std::size_t i) {
-          side.for_each_edge(senders[i], [&](Vertex to, Weight weight) {
+  Tally push(const Frontier& frontier, const S& step, Frontier& next) {
+    const std::span<const Vertex> senders = frontier.vertices();
+    const auto write = [&](std::size_t begin, std::size_t end, auto& mail) {
+      Flow::for_each_edge(
+          flow_.outward(), begin, end, [&](std::size_t i) { return senders[i]; },
+          [&](std::size_t i, Vertex to, Weight weight) {
             if (!step.wants(to)) return;
             if (const auto message = step.send({senders[i], to}, weight)) mail.push_back({to, *message});
           });
-        });
+    };
+    return mailbox_.post(senders.size(), write, step, next);
   }
 
-  Tally pull_from(const Frontier& frontier, const S& step, Frontier& next) {
+  Tally pull(const Frontier& frontier, const S& step, Frontier& next) {
     const Vertex bound = graph_.vertex_bound();
     return mailbox_.receive(divide_up(bound, kRangeSize), next, [&](const auto& task) {
       for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
@@ -109,18 +77,23 @@ class EdgeMap {
               if (message && step.receive(to, *message, tally)) next.add_owned(to, found);
               return !step.wants(to);
             };
-            if (step.wants(to) && !graph_.in().any_edge(to, satisfied) && both_sides_)
-              graph_.out().any_edge(to, satisfied);
+            if (!step.wants(to)) return;
+            for (const Adjacency* side : flow_.inward()) {
+              if (side->any_edge(to, satisfied)) break;
+            }
           });
         });
       });
     });
   }
 
+ private:
+  /// A pushed message costs about as much as a pull spends on this many edges.
+  static constexpr std::uint64_t kPushCost = 16;
+
   const Graph& graph_;
+  Flow flow_;
   Direction direction_;
-  bool both_sides_;
-  Buffer<Mail> outbox_;
   Mailbox<S> mailbox_;
 };
 

@@ -29,6 +29,25 @@ class Frontier {
     add_if(vertices, [](Vertex) { return true; });
   }
 
+  /// Adds both ends of each of `edges`.
+  void add_ends(std::span<const Edge> edges) {
+    add_found(edges.size(), kHeavyGrain, [&](std::size_t begin, std::size_t end, const auto& add_one) {
+      for (const Edge edge : edges.subspan(begin, end - begin)) {
+        add_one(edge.from);
+        add_one(edge.to);
+      }
+    });
+  }
+  /// Calls `body(begin, end, add)` on ranges that cover `[0, count)`, where `add(v)` adds any vertex.
+  template <class Body>
+  void add_found(std::size_t count, std::size_t grain, const Body& body) {
+    parallel_collect(count, grain, list_, [&](std::size_t begin, std::size_t end, Buffer<Vertex>& found) {
+      body(begin, end, [&](Vertex v) {
+        if (members_.claim(v)) found.push_back(v);
+      });
+    });
+  }
+
   /// For loops that own their vertices: each task adds to a `found` of its own, and hands that to `take`.
   void add_owned(Vertex v, Buffer<Vertex>& found) {
     if (members_[v]) return;

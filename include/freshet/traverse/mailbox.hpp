@@ -56,6 +56,25 @@ class Mailbox {
     });
   }
 
+  /// Delivers all that `write(begin, end, mail)` appends to `mail`, for ranges that cover `count` senders.
+  /// That goes in rounds, whose letters stay in the cache.
+  template <class Write>
+  Tally post(std::size_t count, const Write& write, const R& receiver, Frontier& next) {
+    Tally total{};
+    for (std::size_t first = 0, round = 0; first < count; first += round) {
+      round =
+          count <= kSendersPerThread ? count : std::min(count - first, kSendersPerThread * thread_count());
+      outbox_.clear();
+      parallel_collect(round, kSendersPerTask, outbox_,
+                       [&](std::size_t begin, std::size_t end, Buffer<Mail>& mail) {
+                         write(first + begin, first + end, mail);
+                       });
+      total += deliver(
+          outbox_.size(), [&](std::size_t i) -> const Mail& { return outbox_[i]; }, receiver, next);
+    }
+    return total;
+  }
+
   /// Runs a loop of `tasks` that receive in their own way. `loop(task)` calls `task(i, body)` for each,
   /// which gives `body` a tally and a list for `Frontier::add_owned`.
   template <class Loop>
@@ -75,11 +94,15 @@ class Mailbox {
   }
 
  private:
+  static constexpr std::size_t kSendersPerTask = 256;
+  static constexpr std::size_t kSendersPerThread = 32 * kSendersPerTask;
+
   struct alignas(64) Result {
     Tally tally{};
     Buffer<Vertex> found;
   };
 
+  Buffer<Mail> outbox_;
   Groups<Mail> letters_;
   std::vector<Result> results_;
 };

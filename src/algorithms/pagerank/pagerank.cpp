@@ -12,6 +12,7 @@
 #include <limits>
 #include <map>
 
+#include "algorithms/pagerank/options.hpp"
 #include "algorithms/pagerank/pusher.hpp"
 #include "algorithms/pagerank/sweeper.hpp"
 #include "algorithms/pagerank/system.hpp"
@@ -34,25 +35,29 @@ double rounding_reserve(const PageRank::Options& options) {
   return std::max(kRoundingShare * options.tolerance, 64 * kEpsilon / (1 - options.damping));
 }
 
+void require(bool holds, const std::string& rule) {
+  if (!holds) throw Error("pagerank: " + rule, Error::Kind::kWrongCall);
+}
+
 void check(const PageRank::Options& options, const Graph& graph) {
-  const auto require = [](bool holds, const std::string& rule) {
-    if (!holds) throw Error("pagerank: " + rule, Error::Kind::kWrongCall);
-  };
-  require(options.damping >= 0 && options.damping <= 0.999,
-          fmt::format("damping is {}; give 0 to 0.999", options.damping));
+  pagerank::check_walk(options.damping, options.seeds);
   require(options.tolerance >= 1e-12 && options.tolerance <= 0.1,
           fmt::format("tolerance is {}; give 1e-12 to 0.1", options.tolerance));
   require(2 * rounding_reserve(options) <= options.tolerance,
           fmt::format("at damping {}, rounding allows no tolerance below {:.0e}; give a larger one",
                       options.damping, 3 * rounding_reserve(options)));
   require(graph.options().keep_edges, "the graph keeps no edges; make it with keep_edges");
-  for (const PageRank::Seed& seed : options.seeds) {
+}
+
+}  // namespace
+
+void pagerank::check_walk(double damping, std::span<const PageRank::Seed> seeds) {
+  require(damping >= 0 && damping <= 0.999, fmt::format("damping is {}; give 0 to 0.999", damping));
+  for (const PageRank::Seed& seed : seeds) {
     if (seed.weight > 0 && weight_fault(seed.weight, WeightUse::kNonNegative).empty()) continue;
     require(false, fmt::format("seed \"{}\" has weight {}; give 1e-100 to 1e100", seed.id, seed.weight));
   }
 }
-
-}  // namespace
 
 struct PageRank::State {
   State(const Graph& source, Options chosen)

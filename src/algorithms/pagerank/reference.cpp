@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "freshet/engine/round_parameters.hpp"
+
 namespace freshet {
 namespace {
 
@@ -20,24 +22,17 @@ constexpr double kAccuracy = 1e-14;
 Reals teleport_shares(const PlainGraph& graph, const VertexList& seeds) {
   Reals shares(graph.ids.size(), seeds.empty() ? 1 : 0);
   for (const WeightedId& seed : seeds) {
-    const auto place = std::ranges::lower_bound(graph.ids, Id(seed.id));
-    if (place != graph.ids.end() && *place == Id(seed.id)) shares[place - graph.ids.begin()] += seed.weight;
+    if (const auto place = graph.find(seed.id)) shares[*place] += seed.weight;
   }
   const long double total = std::accumulate(shares.begin(), shares.end(), 0.0L);
   for (long double& share : shares) share = total > 0 ? share / total : 0;
   return shares;
 }
 
-/// The directed edges that carry rank.
-std::vector<PlainGraph::Link> arcs_of(const PlainGraph& graph, bool weighted) {
-  std::vector<PlainGraph::Link> arcs;
-  for (const PlainGraph::Link& edge : graph.edges) {
-    const Weight weight = weighted ? edge.weight : 1;
-    if (weight == 0) continue;
-    arcs.push_back({edge.from, edge.to, weight});
-    if (graph.undirected && edge.from != edge.to) arcs.push_back({edge.to, edge.from, weight});
-  }
-  return arcs;
+/// The share by which a rank may be off after a fixed number of rounds. With an epsilon, each round's
+/// shares may be that far off, and rounded by half as much again, and so may the jumps that they decide.
+double rounds_tolerance(const Arguments& arguments) {
+  return 1e-6 + std::pow(1 + 3 * arguments.get<double>("epsilon"), iterations(arguments)) - 1;
 }
 
 }  // namespace
@@ -46,13 +41,16 @@ Table reference_pagerank(const PlainGraph& graph, const Arguments& arguments) {
   const std::size_t count = graph.ids.size();
   const long double damping = arguments.get<double>("damping");
   const Reals teleport = teleport_shares(graph, arguments.get<VertexList>("seeds"));
-  const std::vector<PlainGraph::Link> arcs = arcs_of(graph, arguments.get<bool>("weighted"));
+  std::vector<PlainGraph::Link> arcs = graph.arcs(arguments.get<bool>("weighted"));
+  std::erase_if(arcs, [](const PlainGraph::Link& arc) { return arc.weight == 0; });
   Reals out_weight(count);
   for (const PlainGraph::Link& arc : arcs) out_weight[arc.from] += arc.weight;
 
   Reals rank = teleport;
   // A round shrinks the error by the damping at least, and its step bounds what is left.
-  for (long double error = 2; error > kAccuracy / 2;) {
+  long double error = 2;
+  for (Round round = 0; arguments.given("iterations") ? round < iterations(arguments) : error > kAccuracy / 2;
+       ++round) {
     long double jumping = 1 - damping;
     for (std::size_t v = 0; v < count; ++v) jumping += out_weight[v] == 0 ? damping * rank[v] : 0;
     Reals next(count);
@@ -70,6 +68,8 @@ Table reference_pagerank(const PlainGraph& graph, const Arguments& arguments) {
 }
 
 Difference compare_pagerank(const Comparison& comparison) {
+  if (comparison.arguments.given("iterations"))
+    return compare_within(comparison, rounds_tolerance(comparison.arguments), kAccuracy);
   const auto& actual = std::get<RealColumn>(comparison.actual.columns[0].values);
   const auto& expected = std::get<RealColumn>(comparison.expected.columns[0].values);
   const double tolerance = comparison.arguments.get<double>("tolerance");

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <type_traits>
 
+#include "algorithms/pagerank/rough_share.hpp"
 #include "algorithms/pagerank/system.hpp"
 
 namespace freshet::pagerank {
@@ -31,16 +31,6 @@ struct PassTotals {
     return *this;
   }
 };
-
-/// The upper half of a `float`. A sweep's time goes into reading shares at random, so their size decides it.
-enum class RoughShare : std::uint16_t {};
-
-inline float widen(RoughShare share) { return std::bit_cast<float>(static_cast<std::uint32_t>(share) << 16); }
-inline double widen(double share) { return share; }
-inline RoughShare narrow(float share) {
-  return static_cast<RoughShare>((std::bit_cast<std::uint32_t>(share) + 0x8000) >> 16);
-}
-inline double narrow(double share) { return share; }
 
 template <class Share>
 using Widened = decltype(widen(Share()));

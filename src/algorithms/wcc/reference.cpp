@@ -1,7 +1,5 @@
 #include "algorithms/wcc/reference.hpp"
 
-#include <algorithm>
-#include <map>
 #include <utility>
 #include <vector>
 
@@ -27,16 +25,6 @@ Table reference_wcc(const PlainGraph& graph, const Arguments& /*arguments*/) {
     labels.push_back(graph.ids[label[first].value()]);
   }
   return {{{"component", std::move(labels)}}};
-}
-
-Difference compare_wcc(const Comparison& comparison) {
-  if (Difference difference = compare_exactly(comparison)) return difference;
-  const auto& labels = std::get<IdColumn>(comparison.expected.columns[0].values);
-  std::map<Id, std::uint64_t> sizes;
-  std::uint64_t largest = 0;
-  for (std::size_t row = 0; row < labels.size(); ++row) largest = std::max(largest, ++sizes[labels[row]]);
-  if (Difference difference = compare_figure(comparison, "components", sizes.size())) return difference;
-  return compare_figure(comparison, "largest", largest);
 }
 
 }  // namespace freshet
