@@ -74,8 +74,9 @@ struct VertexCentric {
 /// A vertex whose value has changed scatters messages, and one that gets any gathers them into its next
 /// value.
 template <class P>
-concept ScatterGatherProgram = requires(const P program, typename P::Value value,
+concept ScatterGatherProgram = requires(const P program, typename P::Value value, Superstep<P>& vertex,
                                         std::span<const typename P::Message> messages) {
+  program.scatter(vertex);
   { program.gather(value, messages) } -> std::convertible_to<typename P::Value>;
 };
 

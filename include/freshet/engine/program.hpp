@@ -2,7 +2,6 @@
 
 // From a program, in any of the models, to the engine that runs it and the description that offers it.
 
-#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -11,18 +10,16 @@
 #include "freshet/engine/history.hpp"
 #include "freshet/engine/models.hpp"
 #include "freshet/engine/monotone.hpp"
+#include "freshet/engine/program_checks.hpp"
 #include "freshet/engine/round_parameters.hpp"
 #include "freshet/engine/supersteps.hpp"
 
 namespace freshet {
 
-template <class P>
-concept Program = MonotoneProgram<P> || HistoryProgram<P> || GatherSumApplyProgram<P> ||
-    ScatterGatherProgram<P> || VertexProgram<P>;
-
 /// Takes `program` down through the layers, to one that an engine runs.
-template <Program P>
+template <class P>
 auto lower(P program) {
+  checks::program<P>();
   if constexpr (MonotoneProgram<P> || HistoryProgram<P>) {
     return program;
   } else if constexpr (VertexProgram<P>) {
@@ -49,7 +46,7 @@ auto engine_type() {
   }
 }
 
-template <Program P>
+template <class P>
 using EngineFor = typename decltype(engine_type<decltype(lower(std::declval<P>()))>())::type;
 
 /// The algorithm that keeps the results of a program fresh.
@@ -69,7 +66,9 @@ class Follow final : public EngineFor<P> {
 
   /// Fills in all of `description` that follows from the program's type.
   static Description describe(Description description) {
-    if (description.columns.empty()) description.columns = {{.name = description.name}};
+    using Shown = decltype(std::declval<const Follow&>().value(Vertex{}));
+    if (description.columns.empty())
+      description.columns = {{.name = description.name, .score = std::is_arithmetic_v<Shown>}};
     description.follows = kRecomputes  ? kFollowsByRecomputing
                           : kOnHistory ? kFollowsByHistory
                                        : kFollowsByTrimming;
@@ -88,8 +87,8 @@ class Follow final : public EngineFor<P> {
   }
 };
 
-/// Completes `description` for the program that `make(arguments)` returns. It needs only a name. A
-/// program on the history engine gains that engine's parameters.
+/// Completes `description` for the program that `make(arguments)` returns. It needs only a name, and for
+/// `--verify` a reference. A program on the history engine gains that engine's parameters.
 template <class Make>
 Description describe_program(Description description, Make make) {
   using Engine = Follow<std::invoke_result_t<Make, const Arguments&>>;

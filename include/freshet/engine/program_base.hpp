@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 

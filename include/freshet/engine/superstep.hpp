@@ -2,16 +2,39 @@
 
 // The vertex-centric model of Pregel and Gelly: what a program is, and what it can do in a superstep.
 
-#include <concepts>
+#include <cstdint>
 #include <optional>
 #include <span>
-#include <type_traits>
 
 #include "freshet/base/error.hpp"
 #include "freshet/engine/history/program.hpp"
 #include "freshet/traverse/mailbox.hpp"
 
 namespace freshet {
+
+namespace messaging {
+
+template <class P>
+struct SentOf {
+  using Type = typename P::Message;
+};
+template <class P>
+requires requires { typename P::Sent; }
+struct SentOf<P> {
+  using Type = typename P::Sent;
+};
+
+template <class P>
+struct AggregatorOf {
+  using Type = Sum<int>;
+};
+template <class P>
+requires requires { typename P::Aggregator; }
+struct AggregatorOf<P> {
+  using Type = typename P::Aggregator;
+};
+
+}  // namespace messaging
 
 /// What a program leaves out is filled in here.
 template <class P>
@@ -24,23 +47,9 @@ struct Messaging {
   /// Whether a vertex depends on its neighbours alone, which the history engine needs.
   static constexpr bool kIsLocal = !kSendsAnywhere && !kAggregates;
 
-  static auto sent_type() {
-    if constexpr (requires { typename P::Sent; }) {
-      return std::type_identity<typename P::Sent>();
-    } else {
-      return std::type_identity<Message>();
-    }
-  }
-  static auto aggregator_type() {
-    if constexpr (kAggregates) {
-      return std::type_identity<typename P::Aggregator>();
-    } else {
-      return std::type_identity<Sum<int>>();
-    }
-  }
   /// What a vertex sends to its neighbours, before an edge makes a message of it.
-  using Sent = typename decltype(sent_type())::type;
-  using Aggregator = typename decltype(aggregator_type())::type;
+  using Sent = typename messaging::SentOf<P>::Type;
+  using Aggregator = typename messaging::AggregatorOf<P>::Type;
 
   static constexpr bool kWeighted = requires(const P program, Sent sent) { program.travel(sent, Weight{}); };
 
@@ -112,6 +121,7 @@ class Superstep : public VertexView {
     static_assert(Model::kAggregates, "declare an `Aggregator` in the program");
     world_->terms.push_back(term);
   }
+  /// The total of what was added in the superstep before.
   const typename Aggregator::Total& aggregated() const {
     static_assert(Model::kAggregates, "declare an `Aggregator` in the program");
     return *world_->total;
@@ -122,10 +132,11 @@ class Superstep : public VertexView {
   friend VertexCentric<P>;
 
   /// What lies beyond the neighbours, for one task.
-  struct World {
+  struct alignas(64) World {
     Buffer<Letter<std::optional<Message>>> outbox;
     Buffer<typename Aggregator::Term> terms;
     const typename Aggregator::Total* total = nullptr;
+    std::uint64_t messages = 0;
   };
 
   Superstep(VertexView vertex, const typename P::Value& held, Round round, World* world = nullptr)

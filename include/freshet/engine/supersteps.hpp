@@ -47,11 +47,11 @@ class Supersteps : public ProgramBase<Supersteps<P>, Algorithm> {
       });
     });
     total_ = {};
-    letters_ = 0;
+    messages_ = 0;
     for (Round round = 0; round <= Model::rounds(program_) && !mail_.empty(); ++round) superstep(round);
   }
 
-  std::vector<Figure> figures() const override { return {{"edges_processed", letters_}}; }
+  std::vector<Figure> figures() const override { return {{"edges_processed", messages_}}; }
 
  private:
   void superstep(Round round) {
@@ -65,11 +65,15 @@ class Supersteps : public ProgramBase<Supersteps<P>, Algorithm> {
       world.outbox.clear();
       world.terms.clear();
       world.total = &total_;
+      world.messages = 0;
       const std::span<Mail> mine = by_owner_[group];
       std::ranges::stable_sort(mine, {}, &Mail::to);
       Buffer<Message> inbox;
       for (std::size_t i = 0; i < mine.size(); ++i) {
-        if (mine[i].message) Model::post(inbox, *mine[i].message);
+        if (const std::optional<Message>& message = mine[i].message) {
+          Model::post(inbox, *message);
+          ++world.messages;
+        }
         if (i + 1 < mine.size() && mine[i + 1].to == mine[i].to) continue;
         compute(mine[i].to, round, inbox, world);
         inbox.clear();
@@ -78,9 +82,9 @@ class Supersteps : public ProgramBase<Supersteps<P>, Algorithm> {
     mail_.clear();
     append_parts(
         owners.size(), mail_, [&](std::size_t group) -> auto& { return worlds_[group].outbox; });
-    letters_ += mail_.size();
     total_ = {};
     for (std::size_t group = 0; group < owners.size(); ++group) {
+      messages_ += worlds_[group].messages;
       for (const auto& term : worlds_[group].terms) Model::Aggregator::add(total_, term);
     }
   }
@@ -105,7 +109,7 @@ class Supersteps : public ProgramBase<Supersteps<P>, Algorithm> {
   Groups<Mail> by_owner_;
   std::vector<World> worlds_;
   typename Model::Aggregator::Total total_{};
-  std::uint64_t letters_ = 0;
+  std::uint64_t messages_ = 0;
 };
 
 }  // namespace freshet
