@@ -2,6 +2,7 @@
 
 // From a program, in any of the models, to the engine that runs it and the description that offers it.
 
+#include <concepts>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -86,6 +87,10 @@ class Follow final : public EngineFor<P> {
     }
   }
 };
+
+/// An algorithm is no program. Without `Options`, `Session::follow<Wcc>` passes over the overload for those.
+template <std::derived_from<Algorithm> T>
+class Follow<T> {};
 
 /// Completes `description` for the program that `make(arguments)` returns. It needs only a name, and for
 /// `--verify` a reference. A program on the history engine gains that engine's parameters.

@@ -48,7 +48,8 @@ template <class P>
 auto monotone_program() {
   static_assert(Starts<P, VertexRef>,
                 "a monotone program needs `Value initial(VertexRef) const`, which cannot see degrees");
-  static_assert(MonotoneProgram<P>, "a monotone program needs `bool better(Value, Value) const`");
+  static_assert(MonotoneProgram<P> || !Starts<P, VertexRef>,
+                "a monotone program needs `bool better(Value, Value) const`");
   static_assert(
       Extends<P>,
       "a monotone program needs `Value extend(Value) const` or `Value extend(Value, Weight) const`");
