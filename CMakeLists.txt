@@ -4,6 +4,7 @@ project(freshet VERSION 0.1.0 LANGUAGES C CXX
 
 option(FRESHET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_BUILD_BENCHMARKS "Build the benchmarks in perf/" ${PROJECT_IS_TOP_LEVEL})
+option(FRESHET_INSTALL "Install the command line, the libraries and a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 option(FRESHET_JEMALLOC "Link the executables with jemalloc" ON)
 option(FRESHET_PLAIN_THREADS "Run loops on std::thread, which ThreadSanitizer can follow" OFF)
@@ -50,15 +51,22 @@ add_library(freshet::freshet ALIAS freshet)
 target_compile_features(freshet PUBLIC cxx_std_20)
 target_include_directories(freshet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(freshet PRIVATE $<$<BOOL:${FRESHET_PLAIN_THREADS}>:FRESHET_PLAIN_THREADS>)
-target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads Eigen3::Eigen fmt::fmt
+# Eigen is headers alone, so those who link an installed Freshet need none.
+target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt
                       LibArchive::LibArchive ZLIB::ZLIB PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash)
 freshet_warnings(freshet)
+
+if(FRESHET_BUILD_TESTS)
+  enable_testing()
+endif()
 
 add_subdirectory(src/cli)
 add_subdirectory(apps)
 
+if(FRESHET_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(FRESHET_BUILD_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()
 if(FRESHET_BUILD_BENCHMARKS)

@@ -9,4 +9,13 @@ foreach(source ${example_sources})
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE freshet::freshet)
   freshet_warnings(example_${name})
+  if(FRESHET_BUILD_TESTS)
+    add_test(NAME example_${name} COMMAND example_${name})
+  endif()
 endforeach()
+
+# scripts/check-install builds this folder as the project that it is. The target here is for the linters.
+file(GLOB own_sources CONFIGURE_DEPENDS examples/own_algorithms/*.cpp)
+add_executable(example_own_algorithms EXCLUDE_FROM_ALL ${own_sources})
+target_link_libraries(example_own_algorithms PRIVATE freshet::cli)
+freshet_warnings(example_own_algorithms)

@@ -1,0 +1,17 @@
+# What `cmake --install` installs: the command line, both libraries, their headers, and a package for
+# `find_package(freshet)`.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/freshet)
+
+set_target_properties(freshet_cli PROPERTIES EXPORT_NAME cli)
+install(TARGETS freshet_app)
+install(TARGETS freshet freshet_cli EXPORT freshet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/freshet TYPE INCLUDE)
+install(EXPORT freshet NAMESPACE freshet:: FILE freshet-targets.cmake DESTINATION ${package_folder})
+
+write_basic_package_version_file(freshet-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/freshet-config.cmake ${PROJECT_BINARY_DIR}/freshet-config-version.cmake
+        DESTINATION ${package_folder})
