@@ -7,7 +7,7 @@
 
 #include "algorithms.hpp"
 
-using namespace freshet;
+using namespace freshet;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
