@@ -110,6 +110,11 @@ class Adjacency {
     prefetch(cells + header.csr + header.csr_size / 2);
     prefetch(cells + header.csr + header.csr_size);
     if (header.log_size != 0) prefetch(cells + header.log + header.log_size);
+    if (!weighted_) return;
+    const Weight* weights = blocks_[v / kBlockSize].weights.data();
+    for (std::uint32_t quarter = 0; quarter <= 4; ++quarter)
+      prefetch(weights + header.csr + header.csr_size * quarter / 4);
+    if (header.log_size != 0) prefetch(weights + header.log + header.log_size);
   }
   /// In place of `prefetch_edges`, the one cell that `insert` will write.
   void prefetch_room(Vertex v) const {
@@ -117,7 +122,9 @@ class Adjacency {
     if (header.is_hub()) return;
     const Block& home = block_of(v);
     const std::uint32_t log = header.log == 0 ? home.log_end : header.log + header.log_size;
-    prefetch(home.cells.data() + (csr_room(v) > 0 ? header.csr + header.csr_size : log));
+    const std::uint32_t cell = csr_room(v) > 0 ? header.csr + header.csr_size : log;
+    prefetch(home.cells.data() + cell);
+    if (weighted_) prefetch(home.weights.data() + cell);
   }
 
   /// The layout itself, for vector kernels.

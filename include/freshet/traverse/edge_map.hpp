@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -46,7 +47,9 @@ class EdgeMap {
 
   bool prefers_pull(const Frontier& frontier) const {
     if (direction_ != Direction::kAuto) return direction_ == Direction::kPull;
-    return volume(frontier) * kPushCost > flow_.arcs() + graph_.vertex_bound();
+    const std::uint64_t enough = (flow_.arcs() + graph_.vertex_bound()) / kPushCost;
+    // A sender costs about two letters before it has sent any.
+    return 2 * frontier.size() > enough || volume(frontier) > enough;
   }
 
   /// For messages that follow no edge.
@@ -70,18 +73,26 @@ class EdgeMap {
     return mailbox_.receive(divide_up(bound, kRangeSize), next, [&](const auto& task) {
       for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
         task(begin / kRangeSize, [&](Tally& tally, Buffer<Vertex>& found) {
+          std::array<Vertex, kRangeSize> wanting;
+          std::size_t count = 0;
           graph_.alive().for_each(begin, end, [&](Vertex to) {
-            const auto satisfied = [&](Vertex from, Weight weight) {
-              if (!frontier.contains(from)) return false;
-              const auto message = step.send({from, to}, weight);
-              if (message && step.receive(to, *message, tally)) next.add_owned(to, found);
-              return !step.wants(to);
-            };
-            if (!step.wants(to)) return;
-            for (const Adjacency* side : flow_.inward()) {
-              if (side->any_edge(to, satisfied)) break;
-            }
+            wanting[count] = to;
+            count += step.wants(to) ? 1 : 0;
           });
+          for (const Adjacency* side : flow_.inward()) {
+            pipeline(
+                0, count, [&](std::size_t i) { side->prefetch_edges(wanting[i]); },
+                [&, senders = frontier.view()](std::size_t i) {
+                  const Vertex to = wanting[i];
+                  if (side != flow_.inward()[0] && !step.wants(to)) return;
+                  side->any_edge(to, [&](Vertex from, Weight weight) {
+                    if (!senders[from]) return false;
+                    const auto message = step.send({from, to}, weight);
+                    if (message && step.receive(to, *message, tally)) next.add_owned(to, found);
+                    return !step.wants(to);
+                  });
+                });
+          }
         });
       });
     });

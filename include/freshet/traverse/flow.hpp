@@ -53,20 +53,30 @@ class Flow {
     if (undirected ? edge.from != edge.to : along_ != Along::kOutEdges) visit(Edge{edge.to, edge.from});
   }
 
-  /// Calls `visit(i, neighbour, weight)` for the edges of each `vertex(i)`, `i` in `[begin, end)`, on
-  /// `sides`, with those of later vertices prefetched.
+  /// Calls `visit(i, run)` for the runs of each `vertex(i)`, `i` in `[begin, end)`, on `sides`, with those
+  /// of later vertices prefetched.
   template <class VertexAt, class Visit>
-  static void for_each_edge(Sides sides, std::size_t begin, std::size_t end, const VertexAt& vertex,
-                            const Visit& visit) {
+  static void for_each_run(Sides sides, std::size_t begin, std::size_t end, const VertexAt& vertex,
+                           const Visit& visit) {
     for (const Adjacency* side : sides) {
       pipeline(
           begin, end, [&](std::size_t i) { side->prefetch_header(vertex(i)); },
           [&](std::size_t i) { side->prefetch_edges(vertex(i)); },
           [&](std::size_t i) {
-            side->for_each_edge(vertex(i),
-                                [&](Vertex neighbour, Weight weight) { visit(i, neighbour, weight); });
+            side->any_run(vertex(i), [&](Run run) {
+              if (run.size() != 0) visit(i, run);
+              return false;
+            });
           });
     }
+  }
+  /// The same with `visit(i, neighbour, weight)` for each edge.
+  template <class VertexAt, class Visit>
+  static void for_each_edge(Sides sides, std::size_t begin, std::size_t end, const VertexAt& vertex,
+                            const Visit& visit) {
+    for_each_run(sides, begin, end, vertex, [&](std::size_t i, Run run) {
+      for (std::size_t edge = 0; edge < run.size(); ++edge) visit(i, run.neighbours[edge], run.weight(edge));
+    });
   }
 
  private:

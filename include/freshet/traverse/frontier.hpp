@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -13,11 +14,12 @@ namespace freshet {
 class Frontier {
  public:
   /// Makes room for the vertices below `bound`.
-  void grow(Vertex bound) { members_.grow(bound); }
+  void grow(Vertex bound) { members_.grow(bound_ = std::max(bound, bound_)); }
 
   bool empty() const { return list_.empty(); }
   std::size_t size() const { return list_.size(); }
   bool contains(Vertex v) const { return members_[v]; }
+  Bitmap::View view() const { return members_.view(); }
   std::span<const Vertex> vertices() const { return list_; }
 
   /// Adds those of `candidates` for which `keep` holds.
@@ -59,12 +61,30 @@ class Frontier {
     append_parts(tasks, list_, found);
   }
 
+  /// Lists a set that is not small in ascending order, so that its vertices' data can be streamed.
+  void tidy() {
+    if (!is_large()) return;
+    list_.clear();
+    collect_vertex_ranges(bound_, list_, [&](Vertex begin, Vertex end, Buffer<Vertex>& found) {
+      members_.for_each(begin, end, [&](Vertex v) { found.push_back(v); });
+    });
+  }
+
   void clear() {
-    parallel_for(list_.size(), kLightGrain, [&](std::size_t i) { members_.reset_word(list_[i]); });
+    if (is_large()) {
+      parallel_for(bound_ / Bitmap::kWordBits, kLightGrain,
+                   [&](std::size_t i) { members_.reset_word(static_cast<Vertex>(i * Bitmap::kWordBits)); });
+    } else {
+      parallel_for(list_.size(), kLightGrain, [&](std::size_t i) { members_.reset_word(list_[i]); });
+    }
     list_.clear();
   }
 
  private:
+  /// Whether there are as many members as words.
+  bool is_large() const { return list_.size() > bound_ / Bitmap::kWordBits; }
+
+  Vertex bound_ = 0;
   Buffer<Vertex> list_;
   Bitmap members_;
 };

@@ -34,7 +34,9 @@ class SparseRound {
     const Flow flow = state_.flow(round);
     return parallel_sum(changes_.size(), kHeavyGrain, [&](std::size_t begin, std::size_t end) {
       std::uint64_t sum = end - begin;
-      for (std::size_t i = begin; i < end; ++i) sum += flow.fan_out(changes_[i].vertex);
+      pipeline(
+          begin, end, [&](std::size_t i) { flow.outward()[0]->prefetch_header(changes_[i].vertex); },
+          [&](std::size_t i) { sum += flow.fan_out(changes_[i].vertex); });
       return sum;
     });
   }
@@ -131,6 +133,10 @@ class SparseRound {
             state_.values.prefetch(into, mine[i]);
           },
           [&](std::size_t i) {
+            state_.totals.prefetch_again(layer_, mine[i]);
+            state_.values.prefetch_again(into, mine[i]);
+          },
+          [&](std::size_t i) {
             const Value value = compute(flow, from, mine[i], scratch, outcome.tally);
             const Value& held = state_.values.get(into, mine[i]);
             if (!state_.program.may_keep(held, value)) outcome.changes.push_back({mine[i], held, value});
@@ -195,7 +201,10 @@ class SparseRound {
 
     SparseRound& round;
 
-    void prefetch(Vertex v) const { round.state_.totals.prefetch(round.layer_, v); }
+    void prefetch(Vertex v) const {
+      round.state_.totals.prefetch(round.layer_, v);
+      round.state_.totals.prefetch_again(round.layer_, v);
+    }
     bool receive([[maybe_unused]] Vertex v, [[maybe_unused]] const Update& update, Counts& tally) const {
       ++tally.edges;
       if constexpr (Program::kStoresTotals) round.mend(v, update, tally);
@@ -255,7 +264,8 @@ class SparseRound {
       tally.edges += state_.pull(flow, from, v, scratch);
     }
     tally.measure_come += state_.program.measure(round_, *total);
-    return state_.program.apply(state_.self(v), *total, state_.values.get(from, v), round_);
+    return state_.program.apply(state_.self(v), *total,
+                                Program::kRemembers ? state_.values.get(from, v) : Value{}, round_);
   }
 
   double measure_of(std::span<const Vertex> vertices) const {

@@ -37,7 +37,16 @@ class Timeline {
     return blank_;
   }
   void prefetch(std::size_t i, Vertex v) const {
-    if (is_flat(i)) prefetch_whole(layers_[i].flat[v]);
+    for (++i; i-- > 0;) {
+      if (is_flat(i)) return prefetch_whole(layers_[i].flat[v]);
+      freshet::prefetch(layers_[i].tile(v));
+    }
+  }
+  /// The second miss of a pruned layer, which `set` may also have in the next.
+  void prefetch_again(std::size_t i, Vertex v) const {
+    for (i = std::min(i + 2, size()); i-- > 0 && !is_flat(i);) {
+      if (const Tile* tile = layers_[i].tile(v)) freshet::prefetch(tile->values.data());
+    }
   }
 
   /// Changes layer `i` alone. One thread at a time may change a block, and none may read it meanwhile.

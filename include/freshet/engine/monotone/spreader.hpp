@@ -46,6 +46,7 @@ class Spreader {
   void spread(std::span<const Vertex> seeds, Touched* touched) {
     near_.grow(tree_.graph.vertex_bound());
     next_.grow(tree_.graph.vertex_bound());
+    done_.grow(tree_.graph.vertex_bound());
     pile_.clear();
     defer(seeds);
     // A stage should cost about as much as the pass over the pile that picks it.
@@ -56,7 +57,10 @@ class Spreader {
       const std::uint64_t work = tree_.edges_processed - before;
       if (work > 4 * waiting + kLeastStage) quota = divide_up(quota, 4);
       if (work < waiting + kLeastStage) quota = std::min(4 * quota, std::max(pile_.size() / 4, kSamples));
+      if (pile_.size() > task_size(kLightGrain)) done_.add(staged_);
+      staged_.clear();
     }
+    done_.clear();
   }
 
   /// Adds to `stretched` the vertices whose parents have come to be more hops away than they record. That
@@ -108,7 +112,7 @@ class Spreader {
       return true;
     }
     static bool stretches(const Node& offer, const Node& node) {
-      return offer.parent == node.parent && offer.hops > node.hops;
+      return (offer.parent == node.parent) & (offer.hops > node.hops);
     }
   };
   using Mail = Letter<Node>;
@@ -158,14 +162,30 @@ class Spreader {
   }
 
   void push() {
+    near_.tidy();
     const std::span<const Vertex> senders = near_.vertices();
     post(senders.size(), next_, [&](std::size_t begin, std::size_t end, Buffer<Mail>& mail) {
       for (std::size_t i = begin; i < end; ++i) tree_.nodes.prefetch(senders[i]);
-      Flow::for_each_edge(
+      const Bitmap::View done = done_.view();
+      std::size_t count = 0;
+      std::uint64_t skipped = 0;
+      Flow::for_each_run(
           tree_.flow.outward(), begin, end, [&](std::size_t i) { return senders[i]; },
-          [&](std::size_t i, Vertex to, Weight weight) {
-            mail.push_back({to, tree_.offer(senders[i], weight)});
+          [&](std::size_t i, Run run) {
+            if (mail.size() < count + run.size()) mail.resize(2 * (count + run.size()));
+            const Node sender = tree_.nodes[senders[i]];
+            Mail* const first = mail.data() + count;
+            Mail* next = first;
+            for (std::size_t edge = 0; edge < run.size(); ++edge) {
+              next->to = run.neighbours[edge];
+              next->message = tree_.offer(senders[i], sender.value, sender.hops, run.weight(edge));
+              next += done[run.neighbours[edge]] ? 0 : 1;
+            }
+            count += next - first;
+            skipped += run.size() - (next - first);
           });
+      mail.resize(count);
+      add_relaxed(tree_.edges_processed, skipped);
     });
   }
 
@@ -194,6 +214,7 @@ class Spreader {
       } else {
         push();
       }
+      if (Tree<P>::kWeighted) staged_.insert(staged_.end(), near_.vertices().begin(), near_.vertices().end());
       near_.clear();
       if (touched != nullptr) touched->add(next_.vertices());
       // With nothing on the pile to overtake it, one level follows another.
@@ -201,6 +222,7 @@ class Spreader {
         std::swap(near_, next_);
         continue;
       }
+      next_.tidy();
       near_.add_if(next_.vertices(), [&](Vertex v) { return !better(limit, tree_.nodes[v].value); });
       defer(next_.vertices());
       next_.clear();
@@ -280,6 +302,9 @@ class Spreader {
   Mailbox<Relax> mailbox_;
   Frontier near_;
   Frontier next_;
+  /// Vertices of earlier stages, which nothing can improve. Their bits spare a look at their nodes.
+  Frontier done_;
+  Buffer<Vertex> staged_;
   Buffer<Waiting> pile_;
   Buffer<Waiting> samples_;
   Buffer<Vertex> suspects_;

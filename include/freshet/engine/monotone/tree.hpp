@@ -22,6 +22,11 @@ concept MonotoneProgram = std::is_trivially_copyable_v<typename P::Value> &&
 
 namespace monotone {
 
+[[noreturn, gnu::cold]] inline void refuse_improvement() {
+  throw Error(
+      "a program's `extend` made a value better, so a cycle would never end; it may only keep or worsen it");
+}
+
 /// Each vertex's value, and the neighbour on which it depends.
 ///
 /// Of equal values, that with fewer hops comes first. A child therefore always comes after its parent, even
@@ -63,23 +68,28 @@ struct Tree {
   }
 
   /// What the reached vertex `from` offers along an edge.
-  Node offer(Vertex from, [[maybe_unused]] Weight weight) const {
-    const Value& held = nodes[from].value;
-    Node node{held, nodes[from].hops + 1, from};
+  Node offer(Vertex from, Weight weight) const {
+    return offer(from, nodes[from].value, nodes[from].hops, weight);
+  }
+  [[gnu::always_inline]] Node offer(Vertex from, const Value& held, std::uint32_t hops,
+                                    [[maybe_unused]] Weight weight) const {
+    Node node{held, hops + 1, from};
     if constexpr (kWeighted) {
       node.value = program.extend(held, weight);
     } else {
       node.value = program.extend(held);
     }
     if (program.better(node.value, held)) [[unlikely]]
-      throw Error(
-          "a program's `extend` made a value better, so a cycle would never end; it may only keep or worsen "
-          "it");
+      refuse_improvement();
     return node;
   }
 
   bool before(const Node& a, const Node& b) const {
-    return program.better(a.value, b.value) || (a.hops < b.hops && !program.better(b.value, a.value));
+    if constexpr (std::is_arithmetic_v<Value> && kHasUnreached) {  // cheaper than a branch
+      return program.better(a.value, b.value) | ((a.hops < b.hops) & !program.better(b.value, a.value));
+    } else {
+      return program.better(a.value, b.value) || (a.hops < b.hops && !program.better(b.value, a.value));
+    }
   }
 
   /// Whether the edge from `from` brings `to` its value, or a better one.
