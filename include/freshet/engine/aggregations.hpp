@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -53,7 +54,9 @@ bool has_cancelled(Number before, Number after) {
     using Bits = std::conditional_t<sizeof(Number) == 8, std::uint64_t, std::uint32_t>;
     // The sign is shifted out. A step is a factor of 256 for doubles, and of 16 for floats.
     constexpr int kShift = std::numeric_limits<Number>::digits + (sizeof(Number) == 8 ? 3 : 2);
-    return Bits(std::bit_cast<Bits>(after) << 1) >> kShift < Bits(std::bit_cast<Bits>(before) << 1) >> kShift;
+    const auto rank = [](Number number) { return Bits(std::bit_cast<Bits>(number) << 1) >> kShift; };
+    // Taking out an infinite term leaves no number at all.
+    return rank(after) < rank(before) || std::isnan(after);
   } else {
     return false;
   }
