@@ -3,13 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "freshet/algorithms/wcc.hpp"
 #include "freshet/io/source.hpp"
+#include "support/trial.hpp"
 
 namespace freshet::test {
 namespace {
@@ -30,9 +30,8 @@ class RealGraphs : public testing::TestWithParam<RealGraph> {
   static constexpr std::size_t kBatchRows = 5000;
 
   void SetUp() override {
-    const char* folder = std::getenv("FRESHET_TEST_DATA");  // NOLINT(concurrency-mt-unsafe)
-    if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "FRESHET_TEST_DATA is not set";
-    path_ = std::filesystem::path(folder) / "real" / GetParam().file;
+    if (data_folder().empty()) GTEST_SKIP() << "FRESHET_TEST_DATA is not set";
+    path_ = std::filesystem::path(data_folder()) / "real" / GetParam().file;
   }
 
   /// Adds the file's edges, or deletes them again, batch by batch.
