@@ -27,6 +27,8 @@ freshet_warnings(test_support)
 
 pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 target_link_libraries(conformance_tests PRIVATE test_support PkgConfig::igraph)
+target_link_libraries(algorithms_tests PRIVATE test_support)
+target_link_libraries(engine_tests PRIVATE test_support)
 # The longest suite starts first.
 set_tests_properties(conformance PROPERTIES COST 100)
 
