@@ -1,4 +1,4 @@
-// PageRank, and the oracle of the other tests, against an implementation that is not ours.
+// PageRank, shortest paths, and the oracle of the other tests, against an implementation that is not ours.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -8,6 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "freshet/algorithms/catalog.hpp"
+#include "freshet/stream/session.hpp"
 #include "support/streams.hpp"
 
 namespace freshet::test {
@@ -96,6 +98,54 @@ TEST(Igraph, TheTrueErrorOfPageRankStaysWithinTheReportedBound) {
       RandomStream(story, topology, Weights::kFew, seed).load(0.9).churn(3, 1).churn(3, 30).churn(1, 600);
       for (std::size_t i = 0; i < story.rankings().size(); ++i) expect_agreement(story, i);
     }
+  }
+}
+
+/// The distance of each node from node 1 by igraph.
+std::vector<double> igraph_lengths(const Snapshot& snapshot, bool weighted) {
+  std::vector<igraph_integer_t> ends;
+  std::vector<double> weights;
+  for (const Link& edge : snapshot.edges) {
+    ends.insert(ends.end(), {edge.from, edge.to});
+    weights.push_back(weighted ? edge.weight : 1);
+  }
+  igraph_vector_int_t ends_view;
+  igraph_vector_t weights_view;
+  igraph_vector_int_view(&ends_view, ends.data(), std::ssize(ends));
+  igraph_vector_view(&weights_view, weights.data(), std::ssize(weights));
+  igraph_t graph;
+  igraph_matrix_t result;
+  igraph_create(&graph, &ends_view, std::ssize(snapshot.exists), !snapshot.undirected);
+  igraph_matrix_init(&result, 0, 0);
+  igraph_distances_dijkstra(&graph, &result, igraph_vss_1(1), igraph_vss_all(), &weights_view, IGRAPH_OUT);
+  std::vector<double> lengths(snapshot.exists.size());
+  for (Node node = 0; node < lengths.size(); ++node) lengths[node] = igraph_matrix_get(&result, 0, node);
+  igraph_matrix_destroy(&result);
+  igraph_destroy(&graph);
+  return lengths;
+}
+
+TEST(Igraph, FindsPathsOfTheSameLengths) {
+  for (const std::uint64_t seed : {1, 2}) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Story story(1500, Naming::kDense, {.undirected = seed == 2});
+    RandomStream(story, Topology::kCrowded, Weights::kFew, seed).load(0.4).churn(3, 30).churn(1, 600);
+    Session session({.graph = story.options()});
+    const auto bfs = session.follow<Bfs>({"1"});
+    const auto khop = session.follow<KHop>({"1", 3});
+    const auto sssp = session.follow<Sssp>({"1"});
+    for (const Step& step : std::span(story.steps()).subspan(1)) {
+      session.apply(step.rows);
+      const std::vector<double> hops = igraph_lengths(step.graph, false);
+      const std::vector<double> distances = igraph_lengths(step.graph, true);
+      for (Node node = 0; node < hops.size(); ++node) {
+        if (!step.graph.exists[node]) continue;
+        ASSERT_EQ(bfs[node], std::isinf(hops[node]) ? kInfiniteInteger : std::lround(hops[node])) << node;
+        ASSERT_EQ(khop[node], hops[node] > 3 ? kInfiniteInteger : bfs[node]) << node;
+        ASSERT_EQ(sssp[node], distances[node]) << node;
+      }
+    }
+    EXPECT_GT(bfs->reached(), 1000);
   }
 }
 
