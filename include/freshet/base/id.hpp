@@ -56,7 +56,8 @@ class Id {
     return a.is_text() ? a.text() <=> b.text() : a.word_ <=> b.word_;
   }
   friend bool operator==(Id a, Id b) {
-    return a.type_ == b.type_ && a.word_ == b.word_ && (!a.is_text() || a.text() == b.text());
+    // Asking both keeps GCC from warning of a null text where either is a constant number.
+    return a.type_ == b.type_ && a.word_ == b.word_ && (!a.is_text() || !b.is_text() || a.text() == b.text());
   }
 
  private:
