@@ -67,7 +67,8 @@ TEST(Reference, PageRankIsHeldToBothBounds) {
   const auto compare = [&](double first, double second, double bound) {
     const std::vector<Figure> figures{{"error_bound", bound}};
     return pagerank.compare({ids, Table{{{"pagerank", RealColumn{0.999 + first, 0.001 + second}}}},
-                             Table{{{"pagerank", RealColumn{0.999, 0.001}}}}, pagerank.defaults(), figures});
+                             Table{{{"pagerank", RealColumn{0.999, 0.001}}}}, pagerank.defaults(), figures,
+                             PlainGraph{ids}});
   };
   EXPECT_EQ(compare(5e-7, 5e-8, 6e-7), std::nullopt);
   EXPECT_THAT(compare(5e-7, 5e-8, 5e-7), Optional(HasSubstr("above the reported bound")));
