@@ -117,6 +117,7 @@ Value Choice::parse(const Parameter& parameter, const std::string& flag, const s
   }
   if (const auto whole = to_number<std::int64_t>(text)) return *whole;
   if (const auto real = to_number<double>(text)) return *real;
+  if (text.ends_with('%') && std::holds_alternative<double>(kind)) return parse_share("--" + flag, text);
   throw wrong_value("--" + flag, text, parameter.allowed());
 }
 

@@ -16,11 +16,15 @@ namespace freshet::cli {
 namespace {
 
 SessionOptions session_options(const RunOptions& options, const Inputs& inputs, Needs needs) {
+  const bool keep_edges = needs.edges || inputs.can_delete() || options.simple || options.recompute;
+  // Nothing need get ready for a batch that cannot come.
+  const bool one_batch =
+      options.base.empty() ? options.inputs.size() == 1 && !options.batch : options.inputs.empty();
   return {.graph = {.undirected = inputs.undirected(),
                     .simple = options.simple,
                     .insert_only = !inputs.can_delete(),
-                    .keep_edges = needs.edges || inputs.can_delete() || options.simple || options.recompute},
-          .recompute = options.recompute,
+                    .keep_edges = keep_edges},
+          .recompute = options.recompute || (one_batch && keep_edges),
           .first_batch = options.base.empty() ? 1U : 0U};
 }
 

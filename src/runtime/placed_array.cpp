@@ -30,6 +30,12 @@ void PlacedMemory::zero() {
   if (data_ != nullptr) madvise(data_, usable_, MADV_DONTNEED);
 }
 
+void PlacedMemory::touch(std::size_t begin, std::size_t end) {
+  const std::size_t first = divide_up(begin, kHugePage);
+  run_tasks(divide_up(end, kHugePage) - first,
+            [&](std::size_t page) { data_[(first + page) * kHugePage] = {}; });
+}
+
 void PlacedMemory::extend(std::size_t bytes) {
   const bool placed = stripe_bytes_ != 0 && bytes > kSmallBytes;
   const std::size_t usable = round_up(bytes, placed ? stripe_bytes_ : kSmallBytes);

@@ -41,6 +41,9 @@ Verifier::Verifier(Results results, std::vector<Arguments> arguments)
       throw Error(follower->description.name + " has no reference to verify it with",
                   Error::Kind::kWrongCall);
   }
+  // A reference that cannot judge these arguments says so before the work starts.
+  for (std::size_t i = 0; i < results_.followers().size(); ++i)
+    results_.followers()[i]->description.reference({}, arguments_.at(i));
 }
 
 Difference Verifier::check() {

@@ -112,7 +112,7 @@ class Monotone : public ProgramBase<Monotone<P, Base>, Base> {
   }
 
   void grow() {
-    tree_.nodes.grow(tree_.graph.vertex_bound());
+    tree_.nodes.grow_for_use(tree_.graph.vertex_bound());
     work_.grow(tree_.graph.vertex_bound());
   }
 

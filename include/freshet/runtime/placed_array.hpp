@@ -28,6 +28,8 @@ class PlacedMemory {
   void grow(std::size_t bytes) {
     if (bytes > usable_) extend(bytes);
   }
+  /// Has each huge page that starts in `[begin, end)`, which must hold zeros, cleared by one thread.
+  void touch(std::size_t begin, std::size_t end);
   /// Gives the pages back, so that all reads as zero again.
   void zero();
 
@@ -71,6 +73,14 @@ class PlacedArray {
     if (size <= size_) return;
     memory_.grow(size * sizeof(T));
     size_ = size;
+  }
+  /// The same for elements that are about to be written. Threads that ran into a new page together would
+  /// each clear it.
+  void grow_for_use(std::size_t size) {
+    if (size <= size_) return;
+    const std::size_t before = size_;
+    grow(size);
+    memory_.touch(before * sizeof(T), size * sizeof(T));
   }
   void zero() { memory_.zero(); }
 

@@ -71,11 +71,15 @@ class Session {
     };
     return {graph_, attach(describe(std::type_identity<T>()), make)};
   }
-  /// The same for a program of your own, whose one column is called `value`.
+  /// The same for a program of your own, whose one column is called `value`; that of a later one has
+  /// its place among the algorithms appended.
   template <class P, class = typename P::Value>
   Result<Follow<P>> follow(P program, const typename Follow<P>::Options& options = {}) {
     const auto make = [&] { return std::make_unique<Follow<P>>(graph_, std::move(program), options); };
-    return {graph_, attach(Follow<P>::describe({.name = "value"}), make)};
+    return {graph_,
+            attach(Follow<P>::describe(
+                       {.name = "value" + (followers_.empty() ? "" : std::to_string(followers_.size() + 1))}),
+                   make)};
   }
   /// The same for an algorithm that is chosen at run time.
   Results follow(const Description& description, const Arguments& arguments);

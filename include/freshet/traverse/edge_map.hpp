@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "freshet/graph/graph.hpp"
 #include "freshet/traverse/direction.hpp"
@@ -15,7 +16,8 @@
 
 namespace freshet {
 
-/// One step of a traversal, written once for both push and pull.
+/// One step of a traversal, written once for both push and pull. If every sender has a message whatever the
+/// weight, and any one of them is all that a vertex wants, declare `kTakesOne`.
 template <class T>
 concept Step = Receiver<T> && requires(const T step, Vertex v, Weight weight) {
   /// What goes along an edge, if anything. It must not depend on what the step's `receive` changes.
@@ -70,9 +72,12 @@ class EdgeMap {
 
   Tally pull(const Frontier& frontier, const S& step, Frontier& next) {
     const Vertex bound = graph_.vertex_bound();
+    bool marked = false;
+    if constexpr (requires { requires S::kTakesOne; }) marked = mark_targets(frontier);
     return mailbox_.receive(divide_up(bound, kRangeSize), next, [&](const auto& task) {
       for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
         task(begin / kRangeSize, [&](Tally& tally, Buffer<Vertex>& found) {
+          if (marked) return take_marks(begin, end, step, tally, next, found);
           std::array<Vertex, kRangeSize> wanting;
           std::size_t count = 0;
           graph_.alive().for_each(begin, end, [&](Vertex to) {
@@ -101,11 +106,49 @@ class EdgeMap {
  private:
   /// A pushed message costs about as much as a pull spends on this many edges.
   static constexpr std::uint64_t kPushCost = 16;
+  /// The same for a mark. Vertices that pull from so small a frontier would look far for a sender.
+  static constexpr std::uint64_t kMarkCost = 5;
+
+  /// If that is cheaper than a pull, has each sender leave its name with its neighbours, over any other's.
+  bool mark_targets(const Frontier& frontier) {
+    if (kMarkCost * 2 * frontier.size() > flow_.arcs() || kMarkCost * volume(frontier) > flow_.arcs())
+      return false;
+    marks_.grow_for_use(graph_.vertex_bound());
+    parallel_ranges(
+        frontier.size(), kHeavyGrain / 4,
+        [&, senders = frontier.vertices(), marks = marks_.data()](std::size_t begin, std::size_t end) {
+          Flow::for_each_run(
+              flow_.outward(), begin, end, [&](std::size_t i) { return senders[i]; },
+              [&](std::size_t i, Run run) {
+                for (const Vertex to : run.neighbours) {
+                  prefetch(marks + to);  // stores alone keep few misses in flight
+                  store_relaxed(marks[to], senders[i] + 1);
+                }
+              });
+        });
+    return true;
+  }
+
+  void take_marks(Vertex begin, Vertex end, const S& step, Tally& tally, Frontier& next,
+                  Buffer<Vertex>& found) {
+    std::array<Edge, kRangeSize> edges;
+    std::size_t count = 0;
+    for (Vertex to = begin; to < end; ++to) {
+      edges[count] = {std::exchange(marks_[to], 0) - 1, to};
+      count += edges[count].from != kNoVertex ? 1 : 0;
+    }
+    for (const Edge edge : std::span(edges).first(count)) {
+      if (step.wants(edge.to) && step.receive(edge.to, *step.send(edge, 1), tally))
+        next.add_owned(edge.to, found);
+    }
+  }
 
   const Graph& graph_;
   Flow flow_;
   Direction direction_;
   Mailbox<S> mailbox_;
+  /// A sender plus one, or 0.
+  PlacedArray<Vertex> marks_;
 };
 
 }  // namespace freshet

@@ -54,7 +54,7 @@ class Frontier {
   void add_owned(Vertex v, Buffer<Vertex>& found) {
     if (members_[v]) return;
     members_.set(v);
-    found.push_back(v);
+    found.emplace_back(v);
   }
   template <class Found>
   void take(std::size_t tasks, const Found& found) {

@@ -154,7 +154,7 @@ std::vector<Parameter> parameters() {
   return {{"rank", "the number of factors", std::int64_t{defaults.rank}, 1, Als::kMaxRank},
           iterations_parameter(defaults.iterations),
           {"regularization", "the penalty on a vertex's factors, for each of its ratings",
-           defaults.regularization, 1e-6, 1e6},
+           defaults.regularization, 1e-4, 1e6},
           history_rounds_parameter(),
           epsilon_parameter()};
 }
@@ -173,8 +173,10 @@ std::unique_ptr<Als> Als::make(Graph& graph, const Options& options) {
       .set("rank", std::int64_t{options.rank})
       .set("regularization", options.regularization);
   if (graph.options().undirected)
-    throw Error("als tells users from items by the direction of the edges; read the graph as directed",
-                Error::Kind::kWrongCall);
+    throw Error(
+        "als tells users from items by the direction of the edges; list each rating from user to item, and "
+        "read it without --undirected or a format that declares that",
+        Error::Kind::kWrongCall);
   graph.require_weights(WeightUse::kSigned);
   return with_width<2, 4, 8, 16, kMaxRank>(options.rank, [&](auto width) -> std::unique_ptr<Als> {
     return std::make_unique<als::Model<width>>(graph, options);

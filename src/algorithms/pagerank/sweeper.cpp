@@ -37,8 +37,8 @@ void Sweeper::reduce(double goal) {
 
 template <class Share>
 void Sweeper::correct(PlacedArray<Share>& shares, double goal, bool accelerated) {
-  shares.grow(system_.graph.vertex_bound());
-  steps_.grow(system_.graph.vertex_bound());
+  shares.grow_for_use(system_.graph.vertex_bound());
+  steps_.grow_for_use(system_.graph.vertex_bound());
   Pass<Share> pass{system_, shares.data(), steps_.data()};
   const double before = system_.totals.residual_size;
   const Outcome outcome = sweep(pass, goal, accelerated);

@@ -48,7 +48,8 @@ struct System {
   double swept_mass = 0;
 
   void grow() {
-    for (PlacedArray<double>* array : {&mass, &residual, &out_weight}) array->grow(graph.vertex_bound());
+    for (PlacedArray<double>* array : {&mass, &residual, &out_weight})
+      array->grow_for_use(graph.vertex_bound());
     if (seeded) seed_weight.grow(graph.vertex_bound());
   }
 

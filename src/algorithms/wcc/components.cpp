@@ -68,9 +68,9 @@ void Components::release(Handle handle) {
 
 void Components::add_singletons(std::span<const Vertex> arrived) {
   if (arrived.empty()) return;
-  handles_.grow(graph_.vertex_bound());
+  handles_.grow_for_use(graph_.vertex_bound());
   const std::size_t reused = std::min(arrived.size(), free_.size());
-  records_.grow(used_ + arrived.size() - reused);
+  records_.grow_for_use(used_ + arrived.size() - reused);
   parallel_for(arrived.size(), kLightGrain, [&](std::size_t i) {
     const Handle handle = i < reused ? free_[free_.size() - 1 - i] : static_cast<Handle>(used_ + i - reused);
     handles_[arrived[i]] = handle;

@@ -11,6 +11,7 @@ namespace {
 struct Descend {
   using Message = Vertex;
   using Tally = int;
+  static constexpr bool kTakesOne = true;
 
   Forest& forest;
   std::uint64_t depth;
@@ -30,8 +31,8 @@ struct Descend {
 
 void Forest::build(const Graph& graph, const Components& components, Direction direction) {
   const Vertex bound = graph.vertex_bound();
-  parent.grow(bound);
-  key.grow(bound);
+  parent.grow_for_use(bound);
+  key.grow_for_use(bound);
   root.grow(components.handle_bound());
   parallel_for(components.handle_bound(), kLightGrain,
                [&](std::size_t handle) { root[handle] = components[static_cast<Handle>(handle)].label; });

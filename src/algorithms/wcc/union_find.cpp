@@ -39,7 +39,7 @@ std::pair<Vertex, double> likely_giant(const Graph& graph, const Sets& sets) {
 void link_components(const Graph& graph, PlacedArray<Vertex>& links) {
   const Vertex bound = graph.vertex_bound();
   if (bound == 0) return;
-  links.grow(bound);
+  links.grow_for_use(bound);
   const UnionFind sets([data = links.data()](Vertex v) -> Vertex& { return data[v]; });
   for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
     std::iota(&links[begin], &links[begin] + (end - begin), begin);

@@ -57,7 +57,7 @@ struct State {
   void grow() {
     values.grow(graph.vertex_bound());
     totals.grow(graph.vertex_bound());
-    if (Program::kPrepares) selves.grow(graph.vertex_bound());
+    if (Program::kPrepares) selves.grow_for_use(graph.vertex_bound());
   }
 
   /// Aggregates for `v` the values of `layer`, and returns the number of edges.

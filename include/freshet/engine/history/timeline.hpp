@@ -202,7 +202,7 @@ class Timeline {
       array = std::move(spares_.back());
       spares_.pop_back();
     }
-    array.grow(std::max<Vertex>(bound_, 1));
+    array.grow_for_use(std::max<Vertex>(bound_, 1));
     return array;
   }
   void recycle(Layer& layer) {

@@ -121,6 +121,7 @@ class Spreader {
   struct Flood {
     using Message = Vertex;
     using Tally = Counts;
+    static constexpr bool kTakesOne = true;
 
     Tree<P>& tree;
     Node offer;
