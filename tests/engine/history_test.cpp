@@ -61,6 +61,23 @@ TEST(HistoryProgram, SumsWeightedTermsAndSeesItsOwnDegree) {
   });
 }
 
+struct LateBloomer : FromMarks {
+  using Aggregation = Sum<Number>;
+
+  static Number apply(VertexView /*v*/, Number total, Number last, Round round) {
+    return round == kRounds ? total : last;
+  }
+};
+
+TEST(HistoryProgram, ReachesItsLastRoundAlthoughNothingChangedBefore) {
+  expect_like(description_of(LateBloomer()), [](const PlainGraph& graph) {
+    const Numbers values = marks(graph);
+    Numbers sums(values.size());
+    for (const PlainGraph::Link& arc : graph.arcs()) sums[arc.to] += values[arc.from];
+    return sums;
+  });
+}
+
 struct Spread : FromMarks {
   using Aggregation = Compound<Compound<Min<Number>, Max<Number>>, Sum<Number>>;
   static constexpr Along kAlong = Along::kInEdges;

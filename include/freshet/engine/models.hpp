@@ -18,6 +18,8 @@ struct VertexCentric {
   using Model = Messaging<P>;
   using Message = typename P::Message;
   static constexpr Along kAlong = along_of<P>();
+  /// Thanks to the stamp.
+  static constexpr bool kSteady = true;
 
   struct Value {
     typename P::Value value;

@@ -46,7 +46,7 @@ double relative_distance(const Value& a, const Value& b) {
   double gap = 0;
   double size = std::numeric_limits<double>::min();
   const auto take = [&](double x, double y) {
-    gap = std::max(gap, std::abs(x - y));
+    gap = std::isnan(x - y) ? INFINITY : std::max(gap, std::abs(x - y));
     size = std::max({size, std::abs(x), std::abs(y)});
   };
   if constexpr (std::ranges::range<Value>) {
@@ -89,8 +89,12 @@ struct Full {
   static constexpr bool kRemembers = !requires(const P program, Self self, Total total) {
     program.apply(self, total);
   };
+  static constexpr bool kTurns = requires(const P program) { program.along(Round{}); };
+  static constexpr bool kCounts = requires(const P program, Self self, Total total, Value value) {
+    program.apply(self, total, value, Round{});
+  };
   /// Whether all rounds are alike, so that a vertex has nothing to do unless its inputs change.
-  static constexpr bool kSteady = !requires(const P program) { program.along(Round{}); };
+  static constexpr bool kSteady = !kTurns && (!kCounts || requires { requires P::kSteady; });
   static constexpr bool kMeasures = requires(const P program, Total total) {
     program.measure(Round{}, total);
   };
@@ -106,7 +110,7 @@ struct Full {
   double epsilon;
 
   Along along([[maybe_unused]] Round round) const {
-    if constexpr (!kSteady) {
+    if constexpr (kTurns) {
       return program.along(round);
     } else {
       return along_of<P>();
