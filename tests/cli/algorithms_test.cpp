@@ -108,6 +108,34 @@ TEST_F(Algorithms, AnEmptyFileGivesAHeader) {
   EXPECT_EQ(run("wcc empty.txt --engine monotone"), "vertex component");
 }
 
+TEST_F(Algorithms, ValuesThatKeepOvertakingEachOtherTakeNoQuadraticWork) {
+  // Cheap pairs come before a long path, and the teeth of a comb are each a little shorter than the last.
+  std::string pairs_and_path;
+  std::string comb;
+  for (int i = 1; i < 30'000; ++i) {
+    const std::string edge = std::to_string(i) + " " + std::to_string(i + 1);
+    if (i > 5000 || i % 2 == 1) pairs_and_path += edge + "\n";
+    comb += "0 " + std::to_string(i) + " " + std::to_string(2 * i) + "\n" + edge + " 1\n";
+  }
+  write("path.txt", pairs_and_path);
+  write("comb.txt", comb);
+  for (const std::string call : {"wcc path.txt --engine monotone", "sssp comb.txt --source 0"}) {
+    run(call + " --verify --stats s.jsonl");
+    const std::string stats = read("s.jsonl");
+    const std::string key = "\"edges_processed\":";
+    EXPECT_LT(std::stol(stats.substr(stats.find(key) + key.size())), 5'000'000) << call;
+  }
+}
+
+TEST_F(Algorithms, RoundsKeepTheirBoundWhenJumpsAreRare) {
+  write("k4.txt", "1 2\n1 3\n1 4\n2 1\n2 3\n2 4\n3 1\n3 2\n3 4\n4 1\n4 2\n4 3\n5 1\n5 2\n5 3\n");
+  for (const std::string epsilon : {"0", "1%"}) {
+    const std::string table =
+        run("pagerank k4.txt --batch 8 --iterations 10 --damping 0.999 --verify --epsilon " + epsilon);
+    EXPECT_NEAR(std::stod(table.substr(table.rfind(' '))), 0.001 / 5, epsilon == "0" ? 1e-10 : 1e-4);
+  }
+}
+
 TEST_F(Algorithms, StatsShowTheWorkOfEach) {
   const std::string history = R"("edges_processed": ?[0-9]+, ?"rounds_refined": ?[0-9]+, ?"history_bytes")";
   for (const auto& [call, keys] : std::map<std::string, std::string>{

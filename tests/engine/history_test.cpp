@@ -78,6 +78,27 @@ TEST(HistoryProgram, ReachesItsLastRoundAlthoughNothingChangedBefore) {
   });
 }
 
+struct MissingDegree {
+  using Value = Number;
+  using Aggregation = Sum<Number>;
+  Round rounds = 3;
+
+  static Number initial(VertexView /*v*/) { return 1; }
+  static Number apply(VertexView /*v*/, Number /*total*/) { return 1; }
+  static double measure(Number total) { return 5 - static_cast<double>(total); }
+};
+
+TEST(HistoryProgram, MeasuresVerticesThatComeAndGo) {
+  Session graph;
+  const auto result = graph.follow(MissingDegree(), {.direction = Direction::kPush});
+  graph.apply(Rows().add(1, 2).add(2, 3));
+  EXPECT_EQ(result->measure(3), 3 * 5 - 2);
+  graph.apply(Rows().add(4, 5));
+  EXPECT_EQ(result->measure(3), 5 * 5 - 3);
+  graph.apply(Rows().remove(1, 2));
+  EXPECT_EQ(result->measure(3), 4 * 5 - 2);
+}
+
 struct Spread : FromMarks {
   using Aggregation = Compound<Compound<Min<Number>, Max<Number>>, Sum<Number>>;
   static constexpr Along kAlong = Along::kInEdges;

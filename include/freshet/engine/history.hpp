@@ -46,7 +46,10 @@ class History : public ProgramBase<History<P, Base>, Base> {
   const Value& result_before(Vertex v) const { return state_.values.get(state_.values.last() - 1, v); }
   /// These are for rounds that are kept, and for the last.
   const Total& total(Round round, Vertex v) const { return state_.totals.get(layer_of(round), v); }
-  double measure(Round round) const { return state_.measures[layer_of(round)]; }
+  double measure(Round round) const {
+    const double idle = state_.program.full_measure(std::min<Round>(round, program().rounds), {});
+    return state_.measures[layer_of(round)] + idle * static_cast<double>(state_.graph.vertex_count());
+  }
 
   void start() override {
     begin_batch();
@@ -90,6 +93,9 @@ class History : public ProgramBase<History<P, Base>, Base> {
   static constexpr std::uint64_t kLetterCost = 24;
   /// A changed edge is a letter, and both its ends compute.
   static constexpr std::uint64_t kEditCost = 2;
+
+  /// A look-up goes back through the pruned layers, so a long history has a flat one now and then.
+  static constexpr Round kFlatEvery = 64;
 
   std::size_t bytes() const { return state_.values.bytes() + state_.totals.bytes(); }
   std::size_t layer_of(Round round) const { return std::min<std::size_t>(round, state_.totals.last()); }
@@ -208,11 +214,17 @@ class History : public ProgramBase<History<P, Base>, Base> {
       if (keeps(round)) costs_.push_back(sparse ? sparse_cost(volume) : ~std::uint64_t{0});
       volume = sparse ? next_sparse(round, volume) : next_dense(round);
       listed = sparse;
-      prune(round - 1);
+      (round - 1) % kFlatEvery == kFlatEvery - 1 ? keep_flat(round - 1) : prune(round - 1);
     }
     if (round > done + 1) prune(round - 1);
     state_.values.shrink();
     state_.totals.shrink();
+  }
+
+  void keep_flat(Round round) {
+    if (!keeps_history_ || round >= costs_.size()) return;
+    state_.values.flatten(round);
+    state_.totals.flatten(round);
   }
 
   void prune(Round round) {

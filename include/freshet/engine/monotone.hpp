@@ -176,8 +176,8 @@ class Monotone : public ProgramBase<Monotone<P, Base>, Base> {
   void count_hops_again(Touched* touched) {
     spreader_.take_stretched(work_);
     if (work_.empty()) return;
-    if (touched != nullptr && reports_predecessors_) touched->everything = true;
     trimmer_.trim(work_, std::numeric_limits<std::uint64_t>::max());
+    if (touched != nullptr) touched->add(trimmer_.lost());
     trimmer_.refill(true, work_);
     spread_work(nullptr);
   }
@@ -206,7 +206,7 @@ class Monotone : public ProgramBase<Monotone<P, Base>, Base> {
     parallel_collect(edges.size(), kHeavyGrain, this->touched()->vertices,
                      [&](std::size_t begin, std::size_t end, Buffer<Vertex>& found) {
                        for_each_arc(edges, begin, end, [&](Edge arc, Weight weight) {
-                         if (tree_.supports(arc.from, arc.to, weight)) found.push_back(arc.to);
+                         if (tree_.ties(arc.from, arc.to, weight)) found.push_back(arc.to);
                        });
                      });
   }
@@ -216,7 +216,7 @@ class Monotone : public ProgramBase<Monotone<P, Base>, Base> {
                        Flow::for_each_edge(
                            tree_.flow.outward(), begin, end, [&](std::size_t i) { return senders[i]; },
                            [&](std::size_t i, Vertex to, Weight weight) {
-                             if (tree_.supports(senders[i], to, weight)) found.push_back(to);
+                             if (tree_.ties(senders[i], to, weight)) found.push_back(to);
                            });
                      });
   }

@@ -84,7 +84,7 @@ auto history_program() {
                 "Value, and after that the Round");
   static_assert(!history::Full<P>::kSteady || !kNamesAlong, "write `along` as `Along along(Round) const`");
   static_assert(history::Full<P>::kMeasures || !kNamesMeasure,
-                "write `measure` as `double measure(Round, Total) const`");
+                "write `measure` as `double measure(Total) const`, or with the `Round` first");
   static_assert(kHasDistance || !kNamesDistance, "write `distance` as `double distance(Value, Value) const`");
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "algorithms/pagerank/options.hpp"
 #include "freshet/engine/round_parameters.hpp"
 
 namespace freshet {
@@ -32,7 +33,9 @@ Reals teleport_shares(const PlainGraph& graph, const VertexList& seeds) {
 /// The share by which a rank may be off after a fixed number of rounds. With an epsilon, each round's
 /// shares may be that far off, and rounded by half as much again, and so may the jumps that they decide.
 double rounds_tolerance(const Arguments& arguments) {
-  return 1e-6 + std::pow(1 + 3 * arguments.get<double>("epsilon"), iterations(arguments)) - 1;
+  const double damping = arguments.get<double>("damping");
+  const double epsilon = pagerank::usable_epsilon(arguments.get<double>("epsilon"), damping);
+  return 1e-6 + std::pow(1 + 3 * epsilon, iterations(arguments)) * (1 + 2 * epsilon / (1 - damping)) - 1;
 }
 
 }  // namespace

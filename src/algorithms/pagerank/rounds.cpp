@@ -5,6 +5,7 @@
 // teleport weights t, and a rank is a combination of those, with K scalars that follow from their sums.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <type_traits>
 
@@ -18,12 +19,13 @@ namespace freshet {
 namespace pagerank {
 namespace {
 
-/// Each round in floats can add 6e-8 to a rank's relative error, which must stay below 1e-6.
-constexpr Round kMostRoundsInFloats = 14;
+/// Each round in floats can add 6e-8 to a rank's relative error, which must stay below 1e-6. A jump makes up
+/// for the rounding of all that walks on, and so counts as d / (1 - d) rounds.
+constexpr double kMostRoundsInFloats = 16;
 /// From here on, an epsilon is wider than the steps of a `RoughShare`.
 constexpr double kLeastRoughEpsilon = 1.0 / 128;
 /// While changes are watched, the scalars may drift this far apart before every rank counts as changed.
-constexpr double kDrift = 1e-7;
+constexpr double kDrift = 3e-8;
 
 /// A value is the share of a vertex's walks that takes each of its edges.
 template <class Share, class Real>
@@ -33,6 +35,7 @@ struct Walks {
   Round rounds;
 
   static double teleport(VertexView /*v*/) { return 1; }
+  static bool dangles(VertexView v) { return v.out_degree() == 0; }
   static Share initial(VertexView v) { return apply(v, 1); }
   static Real contribute(Share share) { return widen(share); }
   static Share apply(VertexView v, Real walks) {
@@ -44,7 +47,7 @@ struct Walks {
       return share;
     }
   }
-  static double measure(Round /*round*/, Real walks) { return walks; }
+  static double measure(Real walks) { return walks; }
   static double distance(Share a, Share b) { return history::relative_distance(widen(a), widen(b)); }
 };
 
@@ -68,10 +71,11 @@ struct WeightedWalks {
     return {seeds.all().empty() ? 1 : seeds.value_or(v.id(), 0), out > 0 ? 1 / out : 0};
   }
   static double teleport(const Self& self) { return self.teleport; }
+  static bool dangles(const Self& self) { return self.factor == 0; }
   static double initial(const Self& self) { return apply(self, self.teleport); }
   double contribute(double share, Weight weight) const { return weighted ? share * weight : share; }
   static double apply(const Self& self, double walks) { return walks * self.factor; }
-  static double measure(Round /*round*/, double walks) { return walks; }
+  static double measure(double walks) { return walks; }
 };
 
 template <class P>
@@ -82,7 +86,9 @@ class Rounds final : public History<P, PageRankRounds> {
  public:
   /// The program runs the rounds that are kept.
   Rounds(Graph& graph, P program, const PageRankRounds::Options& options)
-      : Engine(graph, program, {program.rounds, options.history.epsilon, options.history.direction}),
+      : Engine(graph, program,
+               {program.rounds, usable_epsilon(options.history.epsilon, options.damping),
+                options.history.direction}),
         graph_(graph),
         iterations_(options.iterations),
         damping_(options.damping) {}
@@ -155,39 +161,42 @@ class Rounds final : public History<P, PageRankRounds> {
   /// Past the cut, the jumps reach every vertex, so the rounds are plain ones.
   void run_tail(Round done) {
     const Vertex bound = graph_.vertex_bound();
-    const P& program = this->program();
     this->touch_everything();
-    ranks_.grow(bound);
-    shares_.grow(bound);
-    for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
-      graph_.alive().for_each(begin, end, [&](Vertex v) { ranks_[v] = combination(v); });
-    });
+    ranks_.grow_for_use(bound);
+    for (PlacedArray<Share>& shares : shares_) shares.grow_for_use(bound);
     // Ranks are scaled to the teleport weights, which keeps the shares of a large graph inside a float's
     // range.
-    for (Round round = done; round < iterations_ && teleports_ > 0; ++round) {
-      const double dangling = sum_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
+    double dangling = 0;
+    for (Round round = done; round <= iterations_; ++round) {
+      const double jump = 1 - damping_ + damping_ * dangling;
+      dangling = sum_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
         double sum = 0;
-        graph_.alive().for_each(begin, end, [&](Vertex v) {
-          shares_[v] = P::apply(this->self(v), ranks_[v] * teleports_);
-          sum += P::apply(this->self(v), 1) == Share{} ? ranks_[v] : 0;
-        });
+        for (Vertex first = begin; first < end; first += kBlockSize)
+          sum += run_block(first, std::min(end, first + kBlockSize), round, round == done, jump);
         return sum;
       });
-      const double jump = 1 - damping_ + damping_ * dangling;
-      for_vertex_ranges(bound, [&](Vertex begin, Vertex end) {
-        for (Vertex first = begin; first < end; first += kBlockSize) {
-          BlockScan<Share> scan(graph_.in(), first, shares_.data());
-          graph_.alive().for_each(first, std::min(end, first + kBlockSize), [&](Vertex v) {
-            double pulled = 0;
-            scan(v, [&](Share share, Weight weight) {
-              pulled += history::contribution(program, share, weight);
-            });
-            ranks_[v] = (damping_ * pulled + jump * P::teleport(this->self(v))) / teleports_;
-          });
-        }
-      });
-      this->count_edges(Flow(graph_, Along::kOutEdges).arcs());
     }
+    this->count_edges((iterations_ - done) * Flow(graph_, Along::kOutEdges).arcs());
+  }
+
+  /// Gives a block its ranks and shares of `round`, and returns the rank of its dangling vertices.
+  [[gnu::flatten]] double run_block(Vertex first, Vertex end, Round round, bool from_walks, double jump) {
+    BlockScan<Share> scan(graph_.in(), first, shares_[(round + 1) % 2].data());
+    const double unit = teleports_ > 0 ? 1 / teleports_ : 0;
+    double dangling = 0;
+    graph_.alive().for_each(first, end, [&](Vertex v) {
+      double pulled = 0;
+      if (!from_walks)
+        scan(v, [&](Share share, Weight weight) {
+          pulled += history::contribution(this->program(), share, weight);
+        });
+      const double mass =
+          from_walks ? combination(v) * teleports_ : damping_ * pulled + jump * P::teleport(this->self(v));
+      if (round == iterations_) ranks_[v] = mass * unit;
+      shares_[round % 2][v] = P::apply(this->self(v), mass);
+      dangling += P::dangles(this->self(v)) ? mass * unit : 0;
+    });
+    return dangling;
   }
 
   const Graph& graph_;
@@ -199,7 +208,8 @@ class Rounds final : public History<P, PageRankRounds> {
   double scale_ = 1;
   bool has_tail_ = false;
   PlacedArray<double> ranks_;
-  PlacedArray<Share> shares_;
+  /// Of even and of odd rounds.
+  std::array<PlacedArray<Share>, 2> shares_;
 };
 
 }  // namespace
@@ -208,6 +218,7 @@ class Rounds final : public History<P, PageRankRounds> {
 std::unique_ptr<PageRankRounds> PageRankRounds::make(Graph& graph, const Options& options) {
   check_iterations(options.iterations);
   pagerank::check_walk(options.damping, options.seeds);
+  Arguments({{epsilon_parameter()}}).set("epsilon", options.history.epsilon);
   if (options.weighted) graph.require_weights(WeightUse::kNonNegative);
   const Round kept =
       std::min(options.iterations, options.history.history_rounds.value_or(HistoryOptions::kUsualRounds));
@@ -215,9 +226,10 @@ std::unique_ptr<PageRankRounds> PageRankRounds::make(Graph& graph, const Options
     return std::make_unique<pagerank::Rounds<P>>(graph, std::move(program), options);
   };
   if (!options.weighted && options.seeds.empty()) {
-    if (options.history.epsilon >= pagerank::kLeastRoughEpsilon)
+    if (pagerank::usable_epsilon(options.history.epsilon, options.damping) >= pagerank::kLeastRoughEpsilon)
       return run(pagerank::Walks<pagerank::RoughShare, float>{kept});
-    if (options.iterations <= pagerank::kMostRoundsInFloats) return run(pagerank::Walks<float, double>{kept});
+    if (options.iterations + options.damping / (1 - options.damping) <= pagerank::kMostRoundsInFloats)
+      return run(pagerank::Walks<float, double>{kept});
   }
   pagerank::WeightedWalks walks{kept, options.weighted};
   for (const PageRank::Seed& seed : options.seeds) walks.seeds[seed.id] += seed.weight;

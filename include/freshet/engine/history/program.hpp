@@ -93,11 +93,15 @@ struct Full {
   static constexpr bool kCounts = requires(const P program, Self self, Total total, Value value) {
     program.apply(self, total, value, Round{});
   };
-  /// Whether all rounds are alike, so that a vertex has nothing to do unless its inputs change.
-  static constexpr bool kSteady = !kTurns && (!kCounts || requires { requires P::kSteady; });
-  static constexpr bool kMeasures = requires(const P program, Total total) {
+  static constexpr bool kMeasuresByRound = requires(const P program, Total total) {
     program.measure(Round{}, total);
   };
+  static constexpr bool kMeasures = kMeasuresByRound || requires(const P program, Total total) {
+    program.measure(total);
+  };
+  /// Whether all rounds are alike, so that a vertex has nothing to do unless its inputs change.
+  static constexpr bool kSteady =
+      !kTurns && !kMeasuresByRound && (!kCounts || requires { requires P::kSteady; });
   /// Whether an epsilon has a meaning.
   static constexpr bool kHasDistance = requires(const P program, Value value) {
     program.distance(value, value);
@@ -130,12 +134,19 @@ struct Full {
     }
   }
 
-  double measure([[maybe_unused]] Round round, [[maybe_unused]] const Total& total) const {
-    if constexpr (kMeasures) {
+  double full_measure([[maybe_unused]] Round round, [[maybe_unused]] const Total& total) const {
+    if constexpr (kMeasuresByRound) {
       return program.measure(round, total);
+    } else if constexpr (kMeasures) {
+      return program.measure(total);
     } else {
       return 0;
     }
+  }
+  /// Beyond that of a vertex without edges, so that one can come or go unnoticed.
+  double measure(Round round, const Total& total) const {
+    if constexpr (kMeasures) return full_measure(round, total) - full_measure(round, {});
+    return 0;
   }
 
   /// Whether a vertex that has passed on `held` need not pass on `value`.

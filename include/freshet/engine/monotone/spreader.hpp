@@ -53,11 +53,11 @@ class Spreader {
     for (std::size_t quota = 1; !pile_.empty();) {
       const std::size_t waiting = pile_.size();
       const std::uint64_t before = tree_.edges_processed;
-      run_stage(pick_limit(quota), touched);
+      const bool ended = run_stage(pick_limit(quota), before + 8 * (waiting + kLeastStage), touched);
       const std::uint64_t work = tree_.edges_processed - before;
       if (work > 4 * waiting + kLeastStage) quota = divide_up(quota, 4);
       if (work < waiting + kLeastStage) quota = std::min(4 * quota, std::max(pile_.size() / 4, kSamples));
-      if (pile_.size() > task_size(kLightGrain)) done_.add(staged_);
+      if (ended && pile_.size() > task_size(kLightGrain)) done_.add(staged_);
       staged_.clear();
     }
     done_.clear();
@@ -201,12 +201,17 @@ class Spreader {
                                    [&](Vertex v, std::size_t& count) { count += differs(v) ? 1 : 0; }) == 0;
   }
 
-  /// Spreads the values that are no worse than `limit`, and puts the others that come up on the pile.
-  void run_stage(Value limit, Touched* touched) {
+  /// Spreads the values that are no worse than `limit`, and puts the others that come up on the pile. So many
+  /// may keep overtaking each other that the count of edges passes `deadline`. Then all go back there, and
+  /// this is false.
+  bool run_stage(Value limit, std::uint64_t deadline, Touched* touched) {
     release(limit);
     for (bool level = false; !near_.empty();) {
       level = !Tree<P>::kWeighted && (level || is_level());
-      if (level && !tree_.is_reached(tree_.offer(near_.vertices()[0], 1).value)) return near_.clear();
+      if (level && !tree_.is_reached(tree_.offer(near_.vertices()[0], 1).value)) {
+        near_.clear();
+        break;
+      }
       if (level && flood_.prefers_pull(near_)) {
         const std::uint32_t level_hops = tree_.nodes[near_.vertices()[0]].hops;
         note(flood_.pull(near_, {tree_, tree_.offer(near_.vertices()[0], 1)}, next_));
@@ -225,9 +230,13 @@ class Spreader {
       }
       next_.tidy();
       near_.add_if(next_.vertices(), [&](Vertex v) { return !better(limit, tree_.nodes[v].value); });
+      const bool late = !near_.empty() && tree_.edges_processed > deadline;
+      if (late) near_.clear();
       defer(next_.vertices());
       next_.clear();
+      if (late) return false;
     }
+    return true;
   }
 
   /// A pull sends nothing to a vertex that has no use for it, so these look at their parents instead.

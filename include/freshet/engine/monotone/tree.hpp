@@ -92,7 +92,13 @@ struct Tree {
     }
   }
 
-  /// Whether the edge from `from` brings `to` its value, or a better one.
+  /// Whether the edge from `from` brings `to` its value, in however many hops.
+  bool ties(Vertex from, Vertex to, Weight weight) const {
+    return is_reached(nodes[from].value) && is_reached(nodes[to].value) &&
+           !program.better(nodes[to].value, offer(from, weight).value);
+  }
+
+  /// Whether the edge from `from` brings `to` its value in no more hops, or a better one.
   bool supports(Vertex from, Vertex to, Weight weight) const {
     return is_reached(nodes[from].value) && is_reached(nodes[to].value) &&
            !before(nodes[to], offer(from, weight));
