@@ -14,7 +14,7 @@ namespace {
 using Make = std::function<std::unique_ptr<Algorithm>(Graph&)>;
 
 /// Gives what is required: the best connected vertex as a source, and one vertex in fifty as seeds.
-const Make& maker(const Description& description, const Arguments& chosen) {
+Make maker(const Description& description, const Arguments& chosen) {
   return [=](Graph& graph) {
     Vertex hub = kNoVertex;
     LabelList seeds;
