@@ -70,7 +70,7 @@ TEST_F(Definition, AlsPredictsTheMissingRatingOfAMatrixOfRankOne) {
   for (int user = 1; user <= 4; ++user) {
     for (int item = 11; item <= 14; ++item) ratings.add(user, item, user * (item - 12.5));
   }
-  const auto als = session_.follow<Als>({.rank = 1, .iterations = 30, .regularization = 1e-6});
+  const auto als = session_.follow<Als>({.rank = 1, .iterations = 30, .regularization = 1e-5});
   session_.apply(ratings);
   session_.apply(Rows().remove(3, 11));
   EXPECT_NEAR(als->predict(als.vertex(3), als.vertex(11)), -4.5, 1e-3);

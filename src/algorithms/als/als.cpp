@@ -154,7 +154,7 @@ std::vector<Parameter> parameters() {
   return {{"rank", "the number of factors", std::int64_t{defaults.rank}, 1, Als::kMaxRank},
           iterations_parameter(defaults.iterations),
           {"regularization", "the penalty on a vertex's factors, for each of its ratings",
-           defaults.regularization, 1e-4, 1e6},
+           defaults.regularization, 1e-5, 1e6},
           history_rounds_parameter(),
           epsilon_parameter()};
 }
