@@ -6,8 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ..answers import Answer, Integers, Labels
+from ..workload import read_plain
 from .base import DAMPING, Job
 from .packaged import Engine, milliseconds, packaged
+
+
+def _pairs(edges: Integers) -> tuple[Integers, Integers]:
+    return np.ascontiguousarray(edges[:, 0]), np.ascontiguousarray(edges[:, 1])
 
 
 class Recomputing(Engine):
@@ -21,11 +26,13 @@ class Recomputing(Engine):
         self.method = "addEdges and removeEdge, then PageRank until it changes by less than the tolerance (L1)."
 
     def load(self, path: Path) -> None:
-        self.graph = self.networkit.graphio.EdgeListReader("\t", 0, directed=True).read(str(path))
-        self.graph.addNodes(self.job.workload.vertices - self.graph.numberOfNodes())
-        if not self.directed:
-            # An undirected reader would merge an edge with its reverse, and then deleting one would delete both.
-            self.graph = self.networkit.Graph(self.graph, directed=False)
+        vertices = self.job.workload.vertices
+        if self.directed:
+            self.graph = self.networkit.graphio.EdgeListReader("\t", 0, directed=True).read(str(path))
+            self.graph.addNodes(vertices - self.graph.numberOfNodes())
+        else:
+            # The reader would merge an edge with its reverse, and then deleting one would delete both.
+            self.graph = self.networkit.GraphFromCoo(_pairs(read_plain(path)), n=vertices)
 
     def tune(self) -> None:
         if not self.directed:
@@ -47,7 +54,7 @@ class Recomputing(Engine):
         self.result.run()
 
     def update(self, added: Integers, deleted: Integers) -> Callable[[], None]:
-        additions, deletions = tuple(np.ascontiguousarray(added.T)), deleted.tolist()
+        additions, deletions = _pairs(added), deleted.tolist()
 
         def apply() -> None:
             if len(added):

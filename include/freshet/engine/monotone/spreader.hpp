@@ -150,7 +150,9 @@ class Spreader {
           [&](std::size_t i) {
             const Node& node = tree_.nodes[all[i].to];
             all[kept] = all[i];
-            kept += tree_.before(all[i].message, node) | Relax::stretches(all[i].message, node) ? 1 : 0;
+            const bool improves = tree_.before(all[i].message, node);
+            const bool stretches = Relax::stretches(all[i].message, node);
+            kept += improves | stretches ? 1 : 0;
           });
       mail.insert(mail.end(), all.begin(), all.begin() + static_cast<std::ptrdiff_t>(kept));
     };

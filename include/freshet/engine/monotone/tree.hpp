@@ -86,7 +86,9 @@ struct Tree {
 
   bool before(const Node& a, const Node& b) const {
     if constexpr (std::is_arithmetic_v<Value> && kHasUnreached) {  // cheaper than a branch
-      return program.better(a.value, b.value) | ((a.hops < b.hops) & !program.better(b.value, a.value));
+      const bool ahead = program.better(a.value, b.value);
+      const bool behind = program.better(b.value, a.value);
+      return ahead | ((a.hops < b.hops) & !behind);
     } else {
       return program.better(a.value, b.value) || (a.hops < b.hops && !program.better(b.value, a.value));
     }
