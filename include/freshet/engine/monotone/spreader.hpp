@@ -152,7 +152,7 @@ class Spreader {
             all[kept] = all[i];
             const bool improves = tree_.before(all[i].message, node);
             const bool stretches = Relax::stretches(all[i].message, node);
-            kept += improves | stretches ? 1 : 0;
+            kept += static_cast<std::size_t>(improves | stretches);
           });
       mail.insert(mail.end(), all.begin(), all.begin() + static_cast<std::ptrdiff_t>(kept));
     };
