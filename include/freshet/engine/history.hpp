@@ -63,7 +63,9 @@ class History : public ProgramBase<History<P, Base>, Base> {
     begin_batch();
     const std::uint64_t edits =
         kEditCost * (delta.added.size() + delta.removed.size() + delta.arrived.size());
-    if (delta.wholesale || !keeps_history_ || !worth_refining(1, edits)) return restart(true);
+    if (delta.wholesale) return restart(true);
+    if (!keeps_history_ || !worth_refining(1, edits)) return restart(history_may_pay(edits));
+    useless_runs_ = 0;
     const Round refined = refine(delta, edits);
     for_each_owned(delta.departed, [&](Vertex v) {
       state_.values.fill(v, {});
@@ -91,8 +93,9 @@ class History : public ProgramBase<History<P, Base>, Base> {
   /// Costs are in arcs of a dense round. A vertex costs as much as this many there, a letter that many.
   static constexpr std::uint64_t kVertexCost = 4;
   static constexpr std::uint64_t kLetterCost = 24;
-  /// A changed edge is a letter, and both its ends compute.
-  static constexpr std::uint64_t kEditCost = 2;
+  /// In letters: a changed edge is one or two, and both its ends compute.
+  static constexpr std::uint64_t kEditCost = 5;
+  static constexpr unsigned kRunsPerTry = 8;
 
   /// A look-up goes back through the pruned layers, so a long history has a flat one now and then.
   static constexpr Round kFlatEvery = 64;
@@ -123,6 +126,14 @@ class History : public ProgramBase<History<P, Base>, Base> {
       computing += std::min(costs_[later], dense);
     }
     return prefers(refining < computing);
+  }
+
+  /// Keeping rounds takes time, which a run of batches that are too large to refine would waste. It is tried
+  /// again now and then, and when batches shrink. A number of rounds that was asked for is always kept.
+  bool history_may_pay(std::uint64_t edits) {
+    if (keeps_history_) useless_edits_ = edits;
+    if (2 * edits < useless_edits_) useless_runs_ = 0;
+    return useless_runs_++ % kRunsPerTry == 0 || options_.history_rounds.has_value();
   }
 
   void begin_batch() {
@@ -270,6 +281,9 @@ class History : public ProgramBase<History<P, Base>, Base> {
   /// For each round that is kept, what it cost to compute.
   std::vector<std::uint64_t> costs_;
   Round rounds_refined_ = 0;
+  /// The batches in a row that were too large to refine, and the edits of the last that had a history.
+  unsigned useless_runs_ = 0;
+  std::uint64_t useless_edits_ = 0;
   Frontier ends_;
   Buffer<Vertex> renewed_;
 };
