@@ -9,7 +9,9 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
+#include "freshet/base/error.hpp"
 #include "freshet/base/rows.hpp"
 #include "freshet/io/kafka.hpp"
 
@@ -46,6 +48,24 @@ struct ReadOptions {
   /// Hears of trouble that an input gets over, such as a lost broker. Only the thread that reads calls it.
   std::function<void(const std::string&)> report;
   KafkaSettings kafka;
+  /// If set, hears of each malformed row, which is then left out. Only the thread that reads calls it.
+  std::function<void(const Error&)> skip;
+};
+
+/// What was recognised in an input.
+struct InputShape {
+  struct Column {
+    /// Empty without a header.
+    std::string name;
+    /// As `ReadOptions::columns` calls it. Empty for a column that plays no part.
+    std::string role;
+  };
+
+  /// As in: Matrix Market.
+  std::string format;
+  /// As in: comma. Empty for a format that has no choice.
+  std::string separator;
+  std::vector<Column> columns;
 };
 
 /// How far an input has been read.
@@ -76,6 +96,8 @@ class Source {
   virtual bool is_live() const { return false; }
   /// One line for the user on how the input is read.
   virtual std::string description() const = 0;
+  /// The same in parts, for an input that has a format.
+  virtual InputShape shape() const { return {}; }
 
   /// The next rows: at least one and at most `limit`, or none at the end. They last until the next call.
   /// A malformed row throws only once all rows before it have been handed out.
