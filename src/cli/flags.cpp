@@ -12,6 +12,7 @@
 #include "cli/commands.hpp"
 #include "cli/listing.hpp"
 #include "cli/machine.hpp"
+#include "cli/memory_guard.hpp"
 #include "cli/terminal.hpp"
 #include "cli/values.hpp"
 #include "freshet/io/generator.hpp"
@@ -166,6 +167,9 @@ void add_threads_flag(Section& section, RuntimeOptions& runtime) {
 void add_machine_flags(Section& section, RuntimeOptions& runtime) {
   add_threads_flag(section, runtime);
   section.choice("--numa", "Where memory is placed (default: local)", kNumaNames, runtime.numa);
+  section.value("--memory-limit", "SIZE",
+                "Stop rather than use more, such as 4G (default: what the machine or cgroup allows)",
+                [&runtime](Text text) { runtime.memory_limit = parse_size("--memory-limit", text); });
 }
 
 /// The parameters of a catalog that have one name, and whose they are.
@@ -300,6 +304,7 @@ void carry_out_partition(const CLI::App& command, const PartitionCall& call) {
     if (command.count(flag) != 0)
       throw wrong_call(fmt::format("partition takes no {}, since {}; drop it", flag, reason));
   }
+  const MemoryGuard guard(call.run.runtime.memory_limit);
   run_partition(call);
 }
 
@@ -409,7 +414,10 @@ void dispatch(int argc, const char* const* argv, const Program& program) {
     configure_runtime(machine);
     print(describe_topology());
   }
-  if (run_command->parsed()) run(program.algorithms, run_options);
+  if (run_command->parsed()) {
+    const MemoryGuard guard(run_options.runtime.memory_limit);
+    run(program.algorithms, run_options);
+  }
   if (partition_command->parsed()) carry_out_partition(*partition_command, partition_call);
   if (list_command->parsed()) print(list_algorithms(program.algorithms, name));
   if (generate_command->parsed()) generate(generate_options);

@@ -17,11 +17,6 @@ namespace {
 
 constexpr std::size_t kBarWidth = 20;
 
-bool can_redraw() {
-  const char* kind = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -34,6 +29,11 @@ std::string brief(double count) {
 }
 
 }  // namespace
+
+bool can_redraw() {
+  const char* kind = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
 
 ProgressBar::ProgressBar(bool wanted) : enabled_(wanted && can_redraw()) {}
 

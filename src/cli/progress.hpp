@@ -7,6 +7,9 @@
 
 namespace freshet::cli {
 
+/// Whether standard error is a terminal on which a line can be drawn over.
+bool can_redraw();
+
 /// A bar on standard error, with the rate and the time left. A short run shows none.
 class ProgressBar {
  public:

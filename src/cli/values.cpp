@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 namespace freshet::cli {
@@ -35,6 +36,24 @@ std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uin
   throw wrong_value(flag, text,
                     bounded ? fmt::format("a whole number from {} to {}", least, most)
                             : fmt::format("a whole number from {} up, such as 10, 500k or 2M", least));
+}
+
+std::uint64_t parse_size(std::string_view flag, std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  double bytes = to_number<double>(text.substr(0, digits)).value_or(0);
+  std::string unit;
+  for (const unsigned char letter : text.substr(digits)) {
+    if (letter != ' ') unit += static_cast<char>(std::tolower(letter));
+  }
+  if (const std::size_t power = std::string_view("kmgt").find(unit[0]); power != std::string_view::npos) {
+    unit.erase(0, 1);
+    bytes *= std::pow(unit == "b" ? 1000 : 1024, power + 1);
+    if (unit.starts_with('i')) unit.erase(0, 1);
+  }
+  // Nothing runs in less, so a unit was forgotten.
+  if ((unit.empty() || unit == "b") && bytes >= 0x1p20 && bytes <= 0x1p60)
+    return static_cast<std::uint64_t>(bytes);
+  throw wrong_value(flag, text, "a size from 1M up, such as 4G, 512MB or 1.5GiB");
 }
 
 double parse_share(std::string_view flag, std::string_view text) {

@@ -33,6 +33,8 @@ std::optional<Number> to_number(std::string_view text) {
 /// A whole number, such as `1000`, `500k` or `1.5M`.
 std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+/// Bytes, from a mebibyte up. `4G` and `4GiB` count in powers of 1024, and `4GB` in powers of 1000.
+std::uint64_t parse_size(std::string_view flag, std::string_view text);
 /// A share that is not negative, such as `0.01` or `1%`.
 double parse_share(std::string_view flag, std::string_view text);
 /// A number and its unit, such as `7d` or `1.5h`. Throws for 0 unless it `may_be_zero`.

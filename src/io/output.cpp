@@ -4,12 +4,15 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <random>
 #include <utility>
+#include <vector>
 
 #include "freshet/io/sink.hpp"
 #include "io/file.hpp"
+#include "io/open_outputs.hpp"
 #include "io/text.hpp"
 
 namespace freshet {
@@ -59,21 +62,67 @@ void refuse_misleading_suffix(const std::string& path, Output::Format format) {
   }
 }
 
-}  // namespace
+/// What an output has put on disk and is not final. All that exist are listed, for `abandon_open_outputs`.
+struct OutputDraft {
+  struct List {
+    std::mutex lock;
+    std::vector<OutputDraft*> drafts;
+  };
 
-struct Output::State {
-  std::string name;
+  /// Held while a step changes both the disk and the fields below, but never to wait for a pipe.
+  std::recursive_mutex lock;
   Descriptor file;
-  std::string buffer;
-  /// Set if `file` is to take this path at `close`. Until then it has the name `temporary`, or none.
-  fs::path destination;
   fs::path temporary;
   /// A log is cut back to its last flush, unless it is a device or a pipe.
   bool is_log_file = false;
-  /// The log still holds what an earlier run left, or is new and has the name `temporary`.
-  bool log_waits = false;
   off_t written = 0;
   off_t flushed = 0;
+
+  static List& list() {
+    static List all;
+    return all;
+  }
+
+  OutputDraft() {
+    const std::scoped_lock hold(list().lock);
+    list().drafts.push_back(this);
+  }
+  OutputDraft(const OutputDraft&) = delete;
+  OutputDraft& operator=(const OutputDraft&) = delete;
+  ~OutputDraft() {
+    const std::scoped_lock hold(list().lock);
+    std::erase(list().drafts, this);
+  }
+
+  std::unique_lock<std::recursive_mutex> lock_if_log_file() {
+    return is_log_file ? std::unique_lock(lock) : std::unique_lock<std::recursive_mutex>();
+  }
+
+  void take_back() {
+    if (is_log_file && file && written != flushed)
+      io::uninterrupted([&] { return ::ftruncate(file.get(), flushed); });
+    if (!temporary.empty()) ::unlink(temporary.c_str());
+    temporary.clear();
+  }
+};
+
+}  // namespace
+
+void io::abandon_open_outputs() {
+  OutputDraft::list().lock.lock();
+  for (OutputDraft* draft : OutputDraft::list().drafts) {
+    draft->lock.lock();
+    draft->take_back();
+  }
+}
+
+struct Output::State : OutputDraft {
+  std::string name;
+  std::string buffer;
+  /// Set if `file` is to take this path at `close`. Until then it has the name `temporary`, or none.
+  fs::path destination;
+  /// The log still holds what an earlier run left, or is new and has the name `temporary`.
+  bool log_waits = false;
 
   void open(const std::string& path, Mode mode) {
     name = path == "-" ? "standard output" : path;
@@ -91,6 +140,7 @@ struct Output::State {
       throw Error(name, 0,
                   fmt::format("the folder {} does not exist; create it first", folder_of(*target).string()));
     } else if (mode == Mode::kLog) {
+      const std::scoped_lock hold(lock);
       file = open_for_writing(path, O_CREAT);
       is_log_file = log_waits = true;
       if (file && !exists) temporary = *target;
@@ -101,6 +151,7 @@ struct Output::State {
 
   void open_replacement(const fs::path& target, const struct stat* old) {
     if (old != nullptr && ::access(target.c_str(), W_OK) != 0) fail();
+    const std::scoped_lock hold(lock);
     destination = target;
     // A file without a name vanishes even if we are killed, but naming it later takes /proc.
     if (::access("/proc/self/fd", X_OK) == 0) file = open_for_writing(folder_of(target), O_TMPFILE);
@@ -118,6 +169,7 @@ struct Output::State {
   }
 
   void send(std::string_view bytes) {
+    const auto hold = lock_if_log_file();
     if (std::exchange(log_waits, false)) {
       temporary.clear();
       if (io::uninterrupted([&] { return ::ftruncate(file.get(), 0); }) != 0) fail();
@@ -141,7 +193,14 @@ struct Output::State {
     buffer.clear();
   }
 
+  void flush() {
+    const auto hold = lock_if_log_file();
+    send_buffer();
+    flushed = written;
+  }
+
   void close() {
+    const std::scoped_lock hold(lock);
     if (!destination.empty() && temporary.empty()) {
       const fs::path path = temporary_beside(destination);
       const std::string self = fmt::format("/proc/self/fd/{}", file.get());
@@ -156,10 +215,8 @@ struct Output::State {
 
   /// Takes back what is not final. Any later write fails.
   void abandon() {
-    if (file && is_log_file && written != flushed)
-      io::uninterrupted([&] { return ::ftruncate(file.get(), flushed); });
-    if (!temporary.empty()) ::unlink(temporary.c_str());
-    temporary.clear();
+    const std::scoped_lock hold(lock);
+    take_back();
     file.close();
   }
 
@@ -184,10 +241,7 @@ void Output::write(std::string_view bytes) {
   state_->buffer += bytes;
 }
 
-void Output::flush() {
-  state_->send_buffer();
-  state_->flushed = state_->written;
-}
+void Output::flush() { state_->flush(); }
 
 void Output::close() {
   flush();

@@ -30,8 +30,10 @@ void read_cpu(const Path& folder, bool unified, Limits& limits) {
 }
 
 void read_memory(const Path& folder, bool unified, Limits& limits) {
-  if (const auto bytes = number_in(folder / (unified ? "memory.max" : "memory.limit_in_bytes")))
-    tighten(limits.memory, *bytes);
+  const auto bytes = number_in(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
+  if (!bytes) return;
+  tighten(limits.memory, *bytes);
+  limits.memory_groups.push_back({folder, unified, *bytes});
 }
 
 }  // namespace

@@ -135,7 +135,8 @@ unsigned node_count() {
 
 std::size_t allowed_memory() {
   static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min<std::size_t>(bytes, limits().memory.value_or(bytes));
+  const std::size_t option = runtime_options().memory_limit;
+  return std::min<std::size_t>({bytes, limits().memory.value_or(bytes), option != 0 ? option : bytes});
 }
 
 void unpin_this_thread() {

@@ -35,6 +35,9 @@ struct RuntimeOptions {
   /// Runs each loop in place of the team, with a task for each number below `count`. A profiler can so see
   /// the loops of more threads than the machine has.
   void (*stand_in)(std::size_t count, FunctionRef<void(std::size_t)> task) = nullptr;
+  /// The bytes that the process should stay within, or 0. The library budgets by it, and only the command
+  /// line enforces it.
+  std::size_t memory_limit = 0;
 };
 
 /// Sets the process's one team of threads. Call it while no loop runs. Threads start, and the machine is
@@ -53,7 +56,7 @@ Node node_of_this_thread();
 /// Says what the system has refused to bind so far, if anything.
 std::string binding_fault();
 
-/// The bytes of memory that the machine has, or that its cgroup allows the process.
+/// The least of the machine's memory, its cgroup's limit and `memory_limit`, in bytes.
 std::size_t allowed_memory();
 
 /// The number of items that make a task, given the number that would repay waking a thread.
