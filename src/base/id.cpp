@@ -9,6 +9,8 @@
 namespace freshet {
 namespace {
 
+constexpr std::string_view kRightPrefix = "right:";
+
 template <class Integer>
 Id integer_or_text(std::string_view spelling) {
   Integer value{};
@@ -29,11 +31,22 @@ Id parse(std::string_view spelling) {
 
 Id::Id(std::string_view spelling) : Id(parse(spelling)) {}
 
+Id Id::resolved() const {
+  const bool names_right =
+      type_ == IdType::kText && text().size() > kRightPrefix.size() && text().starts_with(kRightPrefix);
+  return names_right ? Id(text().substr(kRightPrefix.size())).with_kind(true) : *this;
+}
+
 std::string Id::to_string() const {
+  if (is_right()) return std::string(kRightPrefix) + with_kind(false).to_string();
   if (is_text()) return std::string(text());
   return type_ == IdType::kNegative ? std::to_string(static_cast<std::int64_t>(word_))
                                     : std::to_string(word_);
 }
+
+OwnedId::OwnedId(Id id)
+    : text_(id.is_text() ? std::make_unique<std::string>(id.text()) : nullptr),
+      id_(text_ ? Id::known_text(*text_, id.type()) : id) {}
 
 void IdColumn::push_back_typed(Id id) {
   std::uint64_t word = id.word();

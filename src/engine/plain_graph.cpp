@@ -8,9 +8,11 @@
 namespace freshet {
 
 std::optional<std::uint32_t> PlainGraph::find(Id id) const {
-  const auto place = std::ranges::lower_bound(ids, id);
-  if (place == ids.end() || *place != id) return std::nullopt;
-  return static_cast<std::uint32_t>(place - ids.begin());
+  for (const Id name : {id, id.resolved()}) {
+    const auto place = std::ranges::lower_bound(ids, name);
+    if (place != ids.end() && *place == name) return static_cast<std::uint32_t>(place - ids.begin());
+  }
+  return std::nullopt;
 }
 
 std::vector<PlainGraph::Link> PlainGraph::arcs(bool weighted) const {
@@ -31,10 +33,9 @@ std::vector<PlainGraph::Link> PlainGraph::arcs_both_ways(bool weighted) const {
 }
 
 std::uint32_t Ledger::number(Id id) {
-  std::string spelling = id.to_string();
-  if (const auto known = numbers_.find(spelling); known != numbers_.end()) return known->second;
+  if (const auto known = numbers_.find(id); known != numbers_.end()) return known->second;
   const auto next = static_cast<std::uint32_t>(names_.size());
-  numbers_.emplace(names_.emplace_back(Name{std::move(spelling)}).spelling, next);
+  numbers_.emplace(names_.emplace_back(Name{OwnedId(id)}).id.get(), next);
   return next;
 }
 
@@ -89,7 +90,7 @@ PlainGraph Ledger::graph() {
   for (const Entry& entry : entries_) touched[entry.from] = touched[entry.to] = true;
   std::vector<std::pair<Id, std::uint32_t>> alive;
   for (std::uint32_t i = 0; i < names_.size(); ++i) {
-    if (touched[i] || names_[i].declared) alive.emplace_back(names_[i].spelling, i);
+    if (touched[i] || names_[i].declared) alive.emplace_back(names_[i].id.get(), i);
   }
   std::ranges::sort(alive);
 

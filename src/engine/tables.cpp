@@ -36,8 +36,7 @@ void join(std::size_t count, IdColumn& whole, const Part& part) {
     std::ranges::copy(ids.text, whole.text.data() + first_byte[i]);
     for (std::size_t row = 0; row < ids.size(); ++row) {
       whole.types[first_row[i] + row] = ids.type(row);
-      if (ids.type(row) == IdType::kText)
-        whole.words[first_row[i] + row] += first_byte[i] << IdColumn::kLengthBits;
+      if (is_text(ids.type(row))) whole.words[first_row[i] + row] += first_byte[i] << IdColumn::kLengthBits;
     }
   });
 }
@@ -66,6 +65,23 @@ Table build_table(std::size_t rows, FunctionRef<Table(std::size_t, std::size_t)>
   parallel_ranges(rows, kHeavyGrain,
                   [&](std::size_t begin, std::size_t end) { parts[begin / size] = part(begin, end); });
   return concatenate(parts);
+}
+
+void show_kinds(Table& table) {
+  for (auto column = table.columns.begin(); column != table.columns.end(); ++column) {
+    auto* ids = std::get_if<IdColumn>(&column->values);
+    if (ids == nullptr) continue;
+    const bool split = column->name == "vertex";
+    IdColumn shown;
+    IdColumn kinds;
+    for (std::size_t row = 0; row < ids->size(); ++row) {
+      const Id id = (*ids)[row];
+      if (split) kinds.push_back(Id::known_text(id.is_right() ? "right" : "left"));
+      split || !id.is_right() ? shown.push_back(id.with_kind(false)) : shown.push_back(id.to_string());
+    }
+    *ids = std::move(shown);
+    if (split) column = table.columns.insert(column + 1, {"kind", std::move(kinds)});
+  }
 }
 
 std::string cell_text(const Column& column, std::size_t row) {

@@ -66,7 +66,9 @@ Vertex Dictionary::find(Id id) const {
   Vertex v = IdPages::pageable(id) ? pages_->vertex(id.word()) : kNoVertex;
   if (v != kNoVertex && alive_[v]) return v;
   v = hashed_->size() == 0 ? kNoVertex : hashed_->find(id);
-  return v != kNoVertex && alive_[v] ? v : kNoVertex;
+  if (v != kNoVertex && alive_[v]) return v;
+  const Id named = id.resolved();
+  return named.type() == id.type() ? kNoVertex : find(named);
 }
 
 Id Dictionary::operator[](Vertex v) const {

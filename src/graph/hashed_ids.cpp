@@ -21,10 +21,10 @@ char* record_of(std::uint64_t key) { return std::bit_cast<char*>(key & kAddressM
 std::size_t record_bytes(Id id) { return sizeof(std::uint32_t) + id.text().size(); }
 
 Id decode(IdType type, std::uint64_t key) {
-  if (type != IdType::kText) return Id::integer(type, key);
+  if (!is_text(type)) return Id::integer(type, key);
   std::uint32_t length = 0;
   std::memcpy(&length, record_of(key), sizeof length);
-  return Id::known_text({record_of(key) + sizeof length, length});
+  return Id::known_text({record_of(key) + sizeof length, length}, type);
 }
 
 /// Unlike `memcmp`, whose vectors read ahead, this touches no cache line beyond the record.
@@ -92,7 +92,7 @@ void HashedIds::resize(IdType type, std::size_t shard, std::size_t buckets) {
   pipeline(
       0, old.size(),
       [&](std::size_t b) {
-        if (type == IdType::kText) each_key(b, [](std::uint64_t key, Vertex) { prefetch(record_of(key)); });
+        if (is_text(type)) each_key(b, [](std::uint64_t key, Vertex) { prefetch(record_of(key)); });
       },
       [&](std::size_t b) {
         each_key(b, [&](std::uint64_t key, Vertex v) { ids.insert(key, hash_id(decode(type, key)), v); });
@@ -102,7 +102,7 @@ void HashedIds::resize(IdType type, std::size_t shard, std::size_t buckets) {
 Id HashedIds::id(Vertex v) const { return decode(types_[v], keys_[v]); }
 
 void HashedIds::prefetch_text(Vertex v) const {
-  if (types_[v] == IdType::kText) prefetch(record_of(keys_[v]));
+  if (is_text(types_[v])) prefetch(record_of(keys_[v]));
 }
 
 Vertex HashedIds::find(Id id) const {
@@ -121,9 +121,9 @@ void HashedIds::find_all(const IdColumn& ids, std::size_t first, std::span<const
   const bool has_text = !ids.text.empty();
   const auto locate_home = [&](std::size_t i) {
     const std::size_t row = first + rows[i];
-    const bool is_text = has_text && ids.type(row) == IdType::kText;
-    const std::uint64_t hash = is_text ? hash_id(ids[row]) : hash_word(ids.words[row]);
-    keys[i] = is_text ? tag_of(hash) : ids.words[row];
+    const bool text = has_text && is_text(ids.type(row));
+    const std::uint64_t hash = text ? hash_id(ids[row]) : hash_word(ids.words[row]);
+    keys[i] = text ? tag_of(hash) : ids.words[row];
     homes[i] = &table(ids.type(row), hash).home(hash);
     __builtin_prefetch(homes[i], 0, 2);  // to the second level, which has more miss buffers
   };
@@ -137,9 +137,9 @@ void HashedIds::find_all(const IdColumn& ids, std::size_t first, std::span<const
   if (!has_text) {
     pipeline(0, count, locate_home, match_integer);
   } else {
-    const auto is_text = [&](std::size_t i) { return ids.type(first + rows[i]) == IdType::kText; };
+    const auto holds_text = [&](std::size_t i) { return is_text(ids.type(first + rows[i])); };
     const auto match_tag = [&](std::size_t i) {
-      if (!is_text(i)) return match_integer(i);
+      if (!holds_text(i)) return match_integer(i);
       unsigned matches = 1U << (kSlots - 1);
       for (unsigned slot = 0; slot < kSlots; ++slot)
         matches |= (homes[i]->keys[slot] >> kTagShift == keys[i] ? 1U : 0U) << slot;
@@ -150,7 +150,7 @@ void HashedIds::find_all(const IdColumn& ids, std::size_t first, std::span<const
       prefetch(record_of(keys[i]) + record_bytes(ids[first + rows[i]]) - 1);
     };
     pipeline(0, count, locate_home, match_tag, [&](std::size_t i) {
-      if (is_text(i) && found[i] != kNoVertex && !spells(keys[i], ids[first + rows[i]].text()))
+      if (holds_text(i) && found[i] != kNoVertex && !spells(keys[i], ids[first + rows[i]].text()))
         found[i] = find(ids[first + rows[i]]);
     });
   }

@@ -57,7 +57,7 @@ class HashedIds {
 
  private:
   static constexpr unsigned kSlots = 5;
-  static constexpr std::size_t kIdTypes = 3;
+  static constexpr std::size_t kIdTypes = static_cast<std::size_t>(IdType::kRightText) + 1;
 
   /// A key is an integer's value, or the address of a text's record below a few bits of its hash.
   struct alignas(64) Bucket {

@@ -56,6 +56,7 @@ class Changes::State {
       table.columns.push_back({"change", std::move(kinds)});
       table.columns.push_back({"vertex", graph_.ids().column(some)});
       for (const ListedColumn& column : columns_) table.columns.push_back(column.values(some));
+      if (graph_.options().bipartite) show_kinds(table);
       return table;
     });
   }

@@ -69,8 +69,8 @@ void CopyIndex::forget(std::span<const RowSlice> copies) {
 void CopyIndex::remove_vertex(const Deletion& deletion) {
   auto found = removed_.find(deletion.rows->sources[deletion.row]);
   if (found == removed_.end()) {
-    auto name = std::make_unique<std::string>(deletion.rows->sources[deletion.row].to_string());
-    const Id id(*name);
+    OwnedId name(deletion.rows->sources[deletion.row]);
+    const Id id = name.get();
     found = removed_.emplace(id, Removed{std::move(name), {}}).first;
   }
   found->second.removals.push_back({deletion.turn, deletion.bound});

@@ -58,7 +58,7 @@ class CopyIndex {
   };
   struct Removed {
     /// Holds the text of the key.
-    std::unique_ptr<std::string> name;
+    OwnedId name;
     std::deque<Removal> removals;
   };
 

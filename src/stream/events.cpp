@@ -40,7 +40,8 @@ Id subject(const Event& event) {
 /// An id as a table in JSON Lines has it.
 std::string json_id(Id id) {
   io::TableText text;
-  io::TableFormatter("events", Output::Format::kJsonLines).append_value(id, text);
+  io::TableFormatter formatter("events", Output::Format::kJsonLines);
+  id.is_right() ? formatter.append_value(Id(id.to_string()), text) : formatter.append_value(id, text);
   return std::string(text.view());
 }
 

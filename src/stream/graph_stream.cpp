@@ -13,6 +13,7 @@ GraphStream GraphStream::read(const std::string& path, StreamOptions options) {
   if (can_reopen(path, options.read)) {
     const std::unique_ptr<Source> source = open_source(path, options.read);
     options.undirected = options.undirected || source->declares_undirected();
+    options.read.bipartite = source->is_bipartite();
     options.insert_only = options.insert_only || !source->can_delete();
   }
   const auto network = std::make_shared<Network>(std::move(options), path);
@@ -105,9 +106,10 @@ void GraphStream::for_each_snapshot(std::function<void(const Snapshot&)> visit) 
 Session& GraphStream::session() const {
   if (node_->session) return *node_->session;
   network_->require_unfed();
-  return node_->session.emplace(SessionOptions{
-      .graph = {.undirected = node_->traits.undirected, .insert_only = node_->traits.insert_only},
-      .deadline = network_->options().deadline});
+  return node_->session.emplace(SessionOptions{.graph = {.undirected = node_->traits.undirected,
+                                                         .bipartite = network_->options().read.bipartite,
+                                                         .insert_only = node_->traits.insert_only},
+                                               .deadline = network_->options().deadline});
 }
 
 }  // namespace freshet

@@ -68,14 +68,14 @@ std::uint64_t ListedColumn::encode(const Column& now, std::size_t row) {
   const std::scoped_lock lock(others_mutex_);
   if (const auto known = other_codes_.find(id); known != other_codes_.end()) return known->second;
   const std::uint64_t code = kMaxVertices + others_.size();
-  other_codes_.emplace(others_.emplace_back(id.to_string()), code);
+  other_codes_.emplace(others_.emplace_back(id).get(), code);
   return code;
 }
 
 Id ListedColumn::decode_id(std::uint64_t code) const {
   if (code == kNoIdCode) return kNoId;
   if (code < kMaxVertices) return ids_[static_cast<Vertex>(code)];
-  return others_[code - kMaxVertices];
+  return others_[code - kMaxVertices].get();
 }
 
 Column ListedColumn::values(std::span<const Vertex> vertices) const {

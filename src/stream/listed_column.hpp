@@ -49,7 +49,7 @@ class ListedColumn {
 
   /// Other text gets the codes from `kMaxVertices` up.
   std::mutex others_mutex_;
-  std::deque<std::string> others_;
+  std::deque<OwnedId> others_;
   std::map<Id, std::uint64_t> other_codes_;
 };
 

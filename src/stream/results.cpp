@@ -211,12 +211,13 @@ Table Results::rows(std::span<const Vertex> vertices, const Selection& selection
     if (labels == nullptr) {
       table = values(some);
       table.columns.insert(table.columns.begin(), {"vertex", graph_->ids().column(some)});
-      return table;
+    } else {
+      IntegerColumn sizes;
+      for (const Vertex v : some) sizes.push_back(static_cast<std::int64_t>(groups_of(*labels).members(v)));
+      table.columns.push_back({labels->name, graph_->ids().column(some)});
+      table.columns.push_back({"size", std::move(sizes)});
     }
-    IntegerColumn sizes;
-    for (const Vertex v : some) sizes.push_back(static_cast<std::int64_t>(groups_of(*labels).members(v)));
-    table.columns.push_back({labels->name, graph_->ids().column(some)});
-    table.columns.push_back({"size", std::move(sizes)});
+    if (graph_->options().bipartite) show_kinds(table);
     return table;
   });
 }

@@ -123,7 +123,11 @@ const Events& Session::watch_events(const Results& results) {
 }
 
 std::unique_ptr<Source> Session::open(const std::string& path, const ReadOptions& options) const {
-  std::unique_ptr<Source> source = open_source(path, options);
+  ReadOptions sided = options;
+  sided.bipartite |= graph_.options().bipartite;
+  std::unique_ptr<Source> source = open_source(path, sided);
+  if (source->is_bipartite() && !graph_.options().bipartite)
+    throw Error(path, 0, "its sources and targets are apart; read it into a graph that is bipartite");
   if (source->declares_undirected() && !graph_.options().undirected)
     throw Error(path, 0, "its edges lead both ways; read it into a graph that is undirected");
   const WeightUse for_deletions = source->can_delete() ? WeightUse::kKept : WeightUse::kIgnored;

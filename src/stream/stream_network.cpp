@@ -115,6 +115,8 @@ void GraphStream::Network::run() {
     const std::unique_ptr<Source> source = open_source(path_, read);
     if (source->declares_undirected() && !options_.undirected)
       throw Error(path_, 0, "its edges lead both ways; make the stream undirected");
+    if (source->is_bipartite() && !read.bipartite)
+      throw Error(path_, 0, "its sources and targets are apart; set read.bipartite");
     if (source->can_delete() && options_.insert_only)
       throw Error(path_, 0, "its rows can delete; make the stream without insert_only");
     WeightUse weights = WeightUse::kKept;
@@ -127,6 +129,8 @@ void GraphStream::Network::run() {
     std::optional<TimeOrderOptions> order;
     if (source->has_times()) order = source->is_live() ? live_order() : whole_time_order({&path_, 1}, read);
     connect(order);
+    // Declared vertices have no times, and a window keeps only vertices with edges.
+    if (order) source->take_vertices();
     feed(*source, *entry_, options_.interval ? options_.interval : usual_interval(path_, read));
   });
   finish();

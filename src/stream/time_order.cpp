@@ -185,11 +185,14 @@ TimeOrderOptions live_time_order(Duration lateness, Duration window, Reporter re
 TimeOrderOptions whole_time_order(std::span<const std::string> paths, const ReadOptions& options) {
   if (!std::ranges::all_of(paths, [&](const std::string& path) { return can_reopen(path, options); }))
     return {.lateness = Duration::max()};
+  ReadOptions silent = options;
+  if (silent.skip) silent.skip = [](const Error&) {};
   Time latest(-kLongestDuration);
   Duration lateness{};
   try {
     for (const std::string& path : paths) {
-      const std::unique_ptr<Source> source = open_source(path, options);
+      const std::unique_ptr<Source> source = open_source(path, silent);
+      source->take_vertices();
       for (std::span<const RowSlice> rows; !(rows = source->next(kRowsPerPush)).empty();) {
         for (const RowSlice& slice : rows) {
           for (const Time time : times_of(slice)) {

@@ -61,7 +61,7 @@ class Ledger {
   };
 
   struct Name {
-    std::string spelling;
+    OwnedId id;
     bool declared = false;
     /// The last row that removed the vertex, which voids all earlier entries that name it.
     std::uint64_t removed_at = 0;
@@ -74,7 +74,7 @@ class Ledger {
   bool undirected_;
   bool simple_;
   std::deque<Name> names_;
-  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+  std::unordered_map<Id, std::uint32_t> numbers_;
   std::vector<Entry> entries_;
   std::uint64_t rows_ = 0;
 };

@@ -35,7 +35,7 @@ class Dictionary {
   /// Gives `order[i]` the number `i` and forgets all others. Sets `arrived` to the new numbers.
   void renumber(std::span<const Vertex> order, Buffer<Vertex>& arrived);
 
-  /// The vertex called `id`, or `kNoVertex`.
+  /// The vertex called `id`, or else that of `id.resolved()`, or else `kNoVertex`.
   Vertex find(Id id) const;
 
   /// The id of `v`. Its text lasts until `v` is forgotten.

@@ -14,6 +14,8 @@ namespace freshet {
 struct GraphOptions {
   /// Every edge leads both ways.
   bool undirected = false;
+  /// Ids are of two kinds, and tables say which. Inputs have their targets in the second.
+  bool bipartite = false;
   /// Algorithms see only the lightest of parallel copies.
   bool simple = false;
   /// Refuses deletions, which spares algorithms their preparations for them.
