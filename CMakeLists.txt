@@ -26,9 +26,10 @@ find_package(absl REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
-find_package(ZLIB REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(simdjson REQUIRED IMPORTED_TARGET simdjson)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka>=2.0)
 include(cmake/metis.cmake)
@@ -59,7 +60,7 @@ target_include_directories(freshet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_definitions(freshet PRIVATE $<$<BOOL:${FRESHET_PLAIN_THREADS}>:FRESHET_PLAIN_THREADS>)
 # Eigen is headers alone, so those who link an installed Freshet need none.
 target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads absl::btree $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt
-                      LibArchive::LibArchive ZLIB::ZLIB PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash
+                      LibArchive::LibArchive PkgConfig::isal PkgConfig::simdjson PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash
                       freshet::metis)
 # librdkafka is loaded only by a run that names a topic, so it is not linked.
 target_include_directories(freshet SYSTEM PRIVATE ${rdkafka_INCLUDE_DIRS})

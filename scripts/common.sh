@@ -5,8 +5,8 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 cores=$(nproc)
 
 build_packages=(g++ cmake ninja-build pkg-config libabsl-dev libarchive-dev libcli11-dev libeigen3-dev
-  libfmt-dev libhwloc-dev libhwy-dev libjemalloc-dev libmetis-dev librdkafka-dev libxxhash-dev
-  nlohmann-json3-dev zlib1g-dev)
+  libfmt-dev libhwloc-dev libhwy-dev libisal-dev libjemalloc-dev libmetis-dev librdkafka-dev
+  libsimdjson-dev libxxhash-dev nlohmann-json3-dev)
 test_packages=("${build_packages[@]}" libbenchmark-dev libgmock-dev libgtest-dev libigraph-dev)
 
 say() { echo "$(basename "$0"): $*" >&2; }

@@ -41,3 +41,9 @@ add_test(NAME layer_check COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_laye
 target_link_libraries(cli_tests PRIVATE freshet::cli)
 target_compile_definitions(cli_tests PRIVATE FRESHET_EXECUTABLE="$<TARGET_FILE:freshet_app>")
 add_dependencies(cli_tests freshet_app)
+
+# For the samples, and what the fuzzer found.
+foreach(part io cli)
+  target_compile_definitions(${part}_tests PRIVATE FRESHET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endforeach()
+add_subdirectory(fuzz)

@@ -83,7 +83,5 @@ struct NaturalOrder {
     return ::strverscmp(a.c_str(), b.c_str()) < 0;
   }
 };
-/// The data files in `folder`, in natural order.
-std::vector<std::string> list_parts(const std::string& folder);
 
 }  // namespace freshet::io

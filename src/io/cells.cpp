@@ -57,6 +57,12 @@ bool Cells::take_quoted(std::string_view text) {
   return true;
 }
 
+Cells words_of(std::string_view text) {
+  Cells words;
+  words.split(first_line(text), kBlanks);
+  return words;
+}
+
 void Cells::drop_remark(std::size_t first, std::string_view marks) {
   for (std::size_t i = first; i < size(); ++i) {
     if (!quoted(i) && cells_[i].text.substr(0, 1).find_first_of(marks) == 0) cells_.resize(i);

@@ -23,6 +23,10 @@ class Cells {
   /// Splits the row at the start of `text`. The cells borrow from it and from this object.
   Status split(std::string_view text, char separator);
 
+  /// For a row that is split elsewhere: makes `count` empty cells, and fills one.
+  void assign(std::size_t count) { cells_.assign(count, {}); }
+  void set(std::size_t i, std::string_view text, bool quoted) { cells_[i] = {text, quoted}; }
+
   std::size_t size() const { return cells_.size(); }
   /// Empty past the last cell.
   std::string_view operator[](std::size_t i) const {
@@ -49,5 +53,8 @@ class Cells {
   std::size_t bytes_ = 0;
   std::size_t lines_ = 0;
 };
+
+/// The first line of `text`, split at blanks.
+Cells words_of(std::string_view text);
 
 }  // namespace freshet::io

@@ -19,11 +19,20 @@ namespace {
 /// A stretch and its marks stay in the first-level cache.
 constexpr std::size_t kStretchBytes = 8192;
 
+std::string with_advice_to_skip(std::string cause) {
+  constexpr std::string_view kRemedy = "; fix the row";
+  const std::size_t remedy = cause.rfind(kRemedy);
+  if (remedy != std::string::npos) return cause.insert(remedy + kRemedy.size(), " or pass --skip-bad-rows");
+  // A row that another flag would make right should not be thrown away.
+  return cause.find("--") == std::string::npos ? cause + ", or pass --skip-bad-rows" : cause;
+}
+
 class ChunkParser {
  public:
   /// `text` is followed by `kPadding` bytes.
-  ChunkParser(std::string_view text, const Layout& layout, ParsedChunk& parsed)
+  ChunkParser(std::string_view text, const Layout& layout, ParsedChunk& parsed, bool closed)
       : text_(text),
+        closed_(closed),
         layout_(layout),
         roles_(layout.roles),
         parsed_(parsed),
@@ -61,6 +70,10 @@ class ChunkParser {
 
   /// Reads at least one line, and returns false at a fault or an open quote.
   bool parse_stretch() {
+    if (layout_.format == InputFormat::kJsonLines) {
+      make_room(count_ + 1);
+      return parse_general_row();
+    }
     const std::size_t origin = parsed_.bytes;
     const char* stretch = text_.data() + origin;
     std::size_t size = std::min(kStretchBytes, text_.size() - origin);
@@ -71,7 +84,7 @@ class ChunkParser {
     starts[0] = 0;
     const std::size_t marks = find_marks(stretch, size, layout_.separator, starts.data() + 1);
     make_room(count_ + marks + 1);
-    if (size == 0) return parse_general_row();
+    if (marks == 0) return parse_general_row();
 
     for (std::size_t next = 0; next < marks;) {
       RowRun run = find_run(stretch, starts.data() + next, marks - next);
@@ -93,8 +106,8 @@ class ChunkParser {
 
   bool parse_general_row() {
     const RowParser::Outcome outcome = general_.parse(text_.substr(parsed_.bytes));
-    if (outcome == RowParser::Outcome::kFault) parsed_.fault = general_.fault();
-    if (outcome == RowParser::Outcome::kFault || outcome == RowParser::Outcome::kOpenQuote) return false;
+    if (outcome == RowParser::Outcome::kFault) return pass_over(general_.fault());
+    if (outcome == RowParser::Outcome::kOpenQuote) return closed_ && pass_over(std::string(kUnclosedQuote));
     parsed_.bytes += general_.bytes();
     parsed_.lines += general_.lines();
     if (outcome == RowParser::Outcome::kNothing) return true;
@@ -105,6 +118,24 @@ class ChunkParser {
     if (has_weights()) rows_.weights[count_] = row.weight;
     if (layout_.timed) rows_.times[count_] = row.time;
     ++count_;
+    return true;
+  }
+
+  /// Skips the row that the general parser has refused, or else makes it the chunk's fault.
+  bool pass_over(std::string cause) {
+    const std::string_view rest = text_.substr(parsed_.bytes);
+    // Where the quotes are wrong, only the first line can be blamed. One without its end has been cut.
+    const bool split = general_.has_cells();
+    const std::size_t bytes = split ? general_.bytes() : line_length(rest);
+    if (!layout_.skips_bad_rows || bytes > kMaxRowBytes) {
+      parsed_.fault = bytes > kMaxRowBytes ? std::move(cause) : with_advice_to_skip(std::move(cause));
+      return false;
+    }
+    if (parsed_.causes.empty() || parsed_.causes.back() != cause) parsed_.causes.push_back(std::move(cause));
+    parsed_.skipped.push_back({static_cast<std::uint32_t>(parsed_.lines + 1),
+                               static_cast<std::uint32_t>(parsed_.causes.size() - 1)});
+    parsed_.bytes += bytes;
+    parsed_.lines += split ? general_.lines() : 1;
     return true;
   }
 
@@ -156,6 +187,8 @@ class ChunkParser {
   void convert(RowRun& run) {
     const TimeCells time = layout_.timed ? time_cells(run.row(0), layout_) : TimeCells();
     if (has_weights()) convert_weights(run, time);
+    if (!layout_.tag.empty())
+      run.keep_while(0, [&](std::size_t, std::string_view cell) { return cell == layout_.tag; });
     const std::string_view name =
         roles_.source < layout_.header.size() ? layout_.header[roles_.source] : std::string_view();
     const auto doubtful = [name, has_op = has_ops()](std::string_view cell) {
@@ -166,6 +199,10 @@ class ChunkParser {
         targets_.put_cells(count_, run.column(roles_.target), sources,
                            [](std::string_view cell) { return is_integer_with_remark(cell); });
     run.rows = targets;
+    if (const std::optional<DeclaredSize>& size = layout_.declared) {
+      run.rows = sources_.count_within(count_, run.rows, size->sources);
+      run.rows = targets_.count_within(count_, run.rows, size->targets);
+    }
     if (has_ops()) convert_ops(run);
     if (layout_.timed) convert_times(run, time);
 
@@ -184,6 +221,7 @@ class ChunkParser {
     }
     const bool points = layout_.separator != ';' || general_.decimal_mark() == '.';
     run.keep_while(roles_.weight, [&](std::size_t row, std::string_view cell) {
+      cell = without_quotes(cell);
       std::uint64_t whole = 0;
       if (to_unsigned(cell.data(), cell.size(), whole)) {
         weights[row] = static_cast<Weight>(whole);
@@ -211,11 +249,12 @@ class ChunkParser {
     const bool one_cell = place.end == place.begin + 1;
     const bool settled = one_cell && place.end == run.cells;
     run.keep_while(place.begin, [&](std::size_t row, std::string_view cell) {
+      if (one_cell) cell = without_quotes(cell);
       std::uint64_t whole = 0;
       if (one_cell && to_unsigned(cell.data(), cell.size(), whole) && scale.scale(whole, times[row]))
         return true;
       if (!settled && time_cells(run.row(row), layout_) != place) return false;
-      const std::string_view last = run.column(place.end - 1)[row];
+      const std::string_view last = one_cell ? cell : run.column(place.end - 1)[row];
       return read_time({cell.data(), last.data() + last.size()}, layout_.time_format, times[row]).empty();
     });
   }
@@ -230,19 +269,21 @@ class ChunkParser {
     run.keep_while(roles_.op, [&](std::size_t row, std::string_view cell) {
       // No branch depends on the sign, which is as good as random.
       ops[row] = *cell.data() == '+' ? Op::kAddEdge : Op::kRemoveEdge;
+      if (layout_.signed_ops) return cell == "+1" || cell == "-1";
       if (cell.size() == 1 && ((cell[0] - '+') & ~('-' - '+')) == 0) return true;
       if (layout_.terse_ops) {
         ops[row] = cell == "a" ? Op::kAddEdge : Op::kRemoveEdge;
         return (cell == "a" || cell == "d") && roles_.id_width() == 3 && !sources_.is_text(count_ + row) &&
                !targets_.is_text(count_ + row);
       }
-      const std::optional<Op> op = op_of(cell);
+      const std::optional<Op> op = op_of(without_quotes(cell));
       ops[row] = op.value_or(Op::kAddEdge);
       return op.has_value();
     });
   }
 
   std::string_view text_;
+  bool closed_;
   const Layout& layout_;
   const Roles& roles_;
   ParsedChunk& parsed_;
@@ -259,13 +300,15 @@ class ChunkParser {
 
 }  // namespace
 
-void parse_chunk(Chunk& chunk, const Layout& layout, ParsedChunk& parsed) {
+void parse_chunk(Chunk& chunk, const Layout& layout, ParsedChunk& parsed, bool closed) {
   parsed.rows.clear();
+  parsed.skipped.clear();
+  parsed.causes.clear();
   parsed.bytes = parsed.lines = 0;
   parsed.fault.clear();
   const std::size_t size = chunk.bytes.size();
   chunk.bytes.resize(size + kPadding, '\0');
-  ChunkParser({chunk.bytes.data() + chunk.begin, size - chunk.begin}, layout, parsed).parse();
+  ChunkParser({chunk.bytes.data() + chunk.begin, size - chunk.begin}, layout, parsed, closed).parse();
   chunk.bytes.resize(size);
 }
 

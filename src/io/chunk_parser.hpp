@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "freshet/base/rows.hpp"
 #include "io/chunks.hpp"
@@ -18,11 +19,19 @@ struct ParsedChunk {
   std::uint64_t lines = 0;
   /// Why the next row is malformed, if it is.
   std::string fault;
+  /// The malformed rows that were passed over: their lines in the chunk, from 1, and places in `causes`.
+  struct Skipped {
+    std::uint32_t line;
+    std::uint32_t cause;
+  };
+  std::vector<Skipped> skipped;
+  std::vector<std::string> causes;
   /// As in `Layout`, after these rows.
   char decimal_mark = 0;
 };
 
-/// Parses `chunk` into `parsed`, whose memory it reuses. The chunk's text is the same afterwards.
-void parse_chunk(Chunk& chunk, const Layout& layout, ParsedChunk& parsed);
+/// Parses `chunk` into `parsed`, whose memory it reuses. The chunk's text is the same afterwards. If no row
+/// can go on past it, it is `closed`, and a quote that is open at its end is a fault.
+void parse_chunk(Chunk& chunk, const Layout& layout, ParsedChunk& parsed, bool closed = false);
 
 }  // namespace freshet::io

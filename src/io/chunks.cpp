@@ -1,6 +1,6 @@
 #include "io/chunks.hpp"
 
-#include "io/cells.hpp"
+#include "freshet/runtime/runtime.hpp"
 #include "io/line_cutter.hpp"
 #include "io/read_ahead.hpp"
 
@@ -10,8 +10,8 @@ namespace {
 /// A chunk has the lines that start within its range of offsets.
 class FileChunks final : public ChunkReader {
  public:
-  FileChunks(const Input& input, std::uint64_t size, std::size_t chunk_bytes)
-      : input_(input), size_(size), chunk_bytes_(chunk_bytes) {}
+  FileChunks(const Input& input, std::uint64_t size, std::size_t chunk_bytes, std::size_t max_line_bytes)
+      : input_(input), size_(size), chunk_bytes_(chunk_bytes), max_line_bytes_(max_line_bytes) {}
 
   bool claim(Chunk& chunk, bool /*wait*/) override {
     if (claimed_ == size_) return false;
@@ -41,9 +41,9 @@ class FileChunks final : public ChunkReader {
     chunk.begin = chunk.from - origin;
     while (chunk.begin != 0 && chunk.begin < end && !starts_line(bytes, chunk.begin)) ++chunk.begin;
     if (chunk.begin < end) {
-      const std::size_t limit = std::min<std::uint64_t>(end + kMaxRowBytes + 1, size_ - origin);
+      const std::size_t limit = std::min<std::uint64_t>(end + max_line_bytes_ + 1, size_ - origin);
       for (; end < limit; ++end) {
-        if (end == bytes.size()) grow_to(2 * end);
+        if (end == bytes.size()) grow_to(std::min(2 * end, limit));
         if (starts_line(bytes, end)) break;
       }
     }
@@ -54,13 +54,15 @@ class FileChunks final : public ChunkReader {
   const Input& input_;
   std::uint64_t size_;
   std::size_t chunk_bytes_;
+  std::size_t max_line_bytes_;
   std::uint64_t claimed_ = 0;
 };
 
 /// The text of a pipe or a compressed file.
 class StreamFeed final : public ChunkFeed {
  public:
-  StreamFeed(Input& input, std::size_t chunk_bytes) : input_(input), lines_(chunk_bytes) {}
+  StreamFeed(Input& input, std::size_t chunk_bytes, std::size_t max_line_bytes)
+      : input_(input), lines_(chunk_bytes, max_line_bytes) {}
 
   bool read(Chunk& chunk) override {
     chunk.from = input_.position();
@@ -110,11 +112,20 @@ void Chunk::append(const Chunk& next) {
   to = next.to;
 }
 
-std::unique_ptr<ChunkReader> read_chunks(Input& input, std::size_t chunk_bytes) {
+std::unique_ptr<ChunkReader> read_chunks(Input& input, std::size_t chunk_bytes, std::size_t max_line_bytes) {
   const std::optional<std::uint64_t> size = input.size();
   if (size && packing_of(input.signature()).empty())
-    return std::make_unique<FileChunks>(input, *size, chunk_bytes);
-  return read_ahead(std::make_unique<StreamFeed>(input, chunk_bytes), chunk_bytes);
+    return std::make_unique<FileChunks>(input, *size, chunk_bytes, max_line_bytes);
+  return read_ahead(std::make_unique<StreamFeed>(input, chunk_bytes, max_line_bytes), chunk_bytes);
+}
+
+bool round_is_full(std::size_t chunks) {
+  // About half a million rows, which stay in the last-level cache until the graph takes them.
+  constexpr std::size_t kFewestChunks = 32;
+  // Enough to even out threads that start late.
+  constexpr std::size_t kChunksPerThread = 4;
+  // Counting the threads examines the machine, which a small input should not wait for.
+  return chunks >= kFewestChunks && chunks >= kChunksPerThread * thread_count();
 }
 
 }  // namespace freshet::io

@@ -10,11 +10,15 @@
 
 #include "freshet/base/buffer.hpp"
 #include "io/bytes.hpp"
+#include "io/cells.hpp"
 
 namespace freshet::io {
 
 /// Text and rows of this size stay in a core's own cache, and repay a task many times over.
 inline constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+
+/// Opening comments and a title may take this much.
+inline constexpr std::size_t kMaxHeadBytes = 4 * kMaxRowBytes;
 
 /// Where a Kafka message starts, if all messages are read as one text.
 struct Message {
@@ -23,7 +27,7 @@ struct Message {
   std::int64_t offset = 0;
 };
 
-/// Whole lines of an input. Only the last line of all, or one longer than `kMaxRowBytes`, may lack its end.
+/// Whole lines of an input. Only the last line of all, or one that is too long, may lack its end.
 struct Chunk {
   Buffer<char> bytes;
   /// Where the lines start in `bytes`.
@@ -71,6 +75,10 @@ class ChunkReader {
 };
 
 /// Plain files are read by whichever thread loads a chunk, and all else by a thread that runs ahead.
-std::unique_ptr<ChunkReader> read_chunks(Input& input, std::size_t chunk_bytes);
+std::unique_ptr<ChunkReader> read_chunks(Input& input, std::size_t chunk_bytes,
+                                         std::size_t max_line_bytes = kMaxRowBytes);
+
+/// Whether the team has enough to do with this many chunks.
+bool round_is_full(std::size_t chunks);
 
 }  // namespace freshet::io

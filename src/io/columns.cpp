@@ -8,7 +8,7 @@
 namespace freshet::io {
 namespace {
 
-using Role = std::size_t Roles::*;
+using Role = ColumnChoice::Role;
 constexpr std::string_view kNone = "none";
 
 /// A name without case, punctuation, and an ending that only says what it holds: `From Node ID` is `from`.
@@ -85,6 +85,39 @@ bool ColumnChoice::named_in(Names row) const {
 
 bool ColumnChoice::settles(Role role) const {
   return std::ranges::find(choices_, role, &Choice::role) != choices_.end();
+}
+
+Role ColumnChoice::role_of(const std::string& name, bool vertex_list) const {
+  for (const Choice& choice : choices_) {
+    if (is_name(choice.column) && find_name({&name, 1}, choice.column) == 0) return choice.role;
+  }
+  const Role role = usual_role(name, vertex_list);
+  return settles(role) ? nullptr : role;
+}
+
+void ColumnChoice::turn_off(Role role) {
+  std::erase_if(choices_, [&](const Choice& choice) { return choice.role == role; });
+  choices_.push_back({role, std::string(kNone)});
+}
+
+void ColumnChoice::add_further_names(std::vector<std::string>& keys) const {
+  for (const Choice& choice : choices_) {
+    const bool id = choice.role == &Roles::source || choice.role == &Roles::target;
+    if (!id && is_name(choice.column) && find_name(keys, choice.column) == kNoColumn)
+      keys.push_back(choice.column);
+  }
+}
+
+std::string ColumnChoice::specification() const {
+  std::string text;
+  for (const Choice& choice : choices_) {
+    const auto plays = [&](std::string_view name) { return usual_role(name, false) == choice.role; };
+    constexpr std::array<std::string_view, 5> kRoles{"src", "dst", "weight", "time", "op"};
+    text += fmt::format("{}\"{}=", text.empty() ? "" : ",", *std::ranges::find_if(kRoles, plays));
+    for (const char c : choice.column) text.append(c == '"' ? 2 : 1, c);
+    text += '"';
+  }
+  return text;
 }
 
 Roles ColumnChoice::roles(Names header, bool vertex_list, const std::string& file) const {

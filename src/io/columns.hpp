@@ -14,6 +14,8 @@ using Names = std::span<const std::string>;
 /// What `--columns` says.
 class ColumnChoice {
  public:
+  using Role = std::size_t Roles::*;
+
   /// Throws for a malformed `specification`.
   explicit ColumnChoice(std::string_view specification);
 
@@ -23,13 +25,21 @@ class ColumnChoice {
   /// Whether `row` holds a name that was chosen.
   bool named_in(Names row) const;
   /// Whether the user has settled `role`, if only by saying that it is `none`.
-  bool settles(std::size_t Roles::*role) const;
+  bool settles(Role role) const;
+  /// The part that a column of this name would play, or null.
+  Role role_of(const std::string& name, bool vertex_list) const;
+  /// Settles `role` as `none`.
+  void turn_off(Role role);
+  /// Adds to `keys` the names that are chosen for other roles than the ids', which the first rows may lack.
+  void add_further_names(std::vector<std::string>& keys) const;
+  /// What would make this choice again.
+  std::string specification() const;
   /// The chosen roles, then those that the usual names in `header` give. Throws for a missing column.
   Roles roles(Names header, bool vertex_list, const std::string& file) const;
 
  private:
   struct Choice {
-    std::size_t Roles::*role;
+    Role role;
     std::string column;
   };
   std::vector<Choice> choices_;

@@ -55,7 +55,8 @@ class IdWriter {
     std::size_t i = 0;
     for (; i < count; ++i) {
       std::string_view cell = cells[i];
-      if (cell.starts_with(' ')) cell.remove_prefix(1);  // as after the comma in `1, 2`
+      // A space may follow the comma, as in `1, 2`.
+      cell = cell.starts_with(' ') ? cell.substr(1) : without_quotes(cell);
       if (cell.empty()) break;
       const std::uint64_t minus = cell[0] == '-' ? 1 : 0;
       std::uint64_t value = 0;
@@ -72,6 +73,13 @@ class IdWriter {
       text_size += cell.size();
     }
     text_size_ = text_size;
+    return i;
+  }
+
+  /// How many of the `count` ids from `row` on are from 1 to `last`, before one that is not.
+  std::size_t count_within(std::size_t row, std::size_t count, std::uint64_t last) const {
+    std::size_t i = 0;
+    while (i < count && column_.types[row + i] == IdType::kUnsigned && column_.words[row + i] - 1 < last) ++i;
     return i;
   }
 

@@ -1,6 +1,7 @@
 #include "io/later_parts.hpp"
 
 #include "io/columns.hpp"
+#include "io/formats.hpp"
 #include "io/header.hpp"
 #include "io/sample.hpp"
 
@@ -42,8 +43,8 @@ std::optional<Layout> recognise_after(const Layout& earlier, std::string_view he
   const std::size_t start = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   const std::vector<SampleRow> rows = sample_rows(head, start, 1, options.separator, earlier, 1);
   std::optional<Layout> layout;
-  if (!rows.empty() && konect_declaration(head).empty() && continues(rows.front(), earlier, options)) {
-    refuse_other_formats(head.substr(start), complete, file, options);
+  if (!rows.empty() && earlier.format <= InputFormat::kKonect && continues(rows.front(), earlier, options) &&
+      tell_format(head.substr(start), complete, file, options) == InputFormat::kText) {
     layout = earlier;
     layout->preamble_bytes = rows.front().offset;
     layout->preamble_lines = rows.front().line - 1;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "freshet/base/error.hpp"
+#include "io/formats.hpp"
 #include "io/text.hpp"
 
 namespace freshet::io {
@@ -36,6 +37,10 @@ std::string Layout::unused_names() const {
 
 void Layout::use_weights(WeightUse use, const std::string& file) {
   if (needs_weights(use) && has_rows && (roles.weight == kNoColumn || weights == Weights::kAbsent)) {
+    if (declared)
+      throw Error(file, 0,
+                  fmt::format("weights are needed, but this {} file has no real ones; run without them",
+                              title_of(format)));
     if (time_is_last) {
       throw Error(file, 0,
                   fmt::format("weights and times are both needed, but the rows have only column {} for them; "
@@ -57,10 +62,19 @@ std::string Layout::describe() const {
     return column < header.size() ? shown(header[column]) : fmt::format("column {}", column + 1);
   };
   const bool updates = roles.op != kNoColumn;
-  std::string text = fmt::format(
-      "{}-separated {}{}, {} header", separator_name(separator), undirected ? "undirected " : "",
-      updates ? "updates" : (seeds != Seeds::kNone ? "seeds" : (vertex_list ? "vertices" : "edges")),
-      header.empty() ? "no" : "with a");
+  const std::string_view rows =
+      updates ? "updates" : (seeds != Seeds::kNone ? "seeds" : (vertex_list ? "vertices" : "edges"));
+  const std::string_view direction = undirected ? "undirected " : "";
+  if (declared) {
+    return fmt::format("{} graph of {} vertices and {} {}edges{}", title_of(format),
+                       declared->sources + (bipartite ? declared->targets : 0), declared->rows, direction,
+                       weight_use == WeightUse::kIgnored ? "" : " with weights");
+  }
+  std::string text = format == InputFormat::kText ? "" : fmt::format("{}, ", title_of(format));
+  text += format == InputFormat::kJsonLines
+              ? std::string(rows)
+              : fmt::format("{}-separated {}{}, {} header", separator_name(separator), direction, rows,
+                            header.empty() ? "no" : "with a");
   // Whatever was skipped, the user learns where the rows start.
   if (preamble_lines > (header.empty() ? 0 : 1)) text += fmt::format(", from line {}", preamble_lines + 1);
   text += vertex_list ? fmt::format("; ids in {}", name(roles.source))
@@ -72,6 +86,23 @@ std::string Layout::describe() const {
     text += fmt::format(", weight in {}", name(roles.weight));
   if (timed) text += fmt::format(", time in {} as {}", name(roles.time), time_format.describe());
   return text;
+}
+
+InputShape Layout::shape() const {
+  InputShape shape{.format = std::string(title_of(format))};
+  if (!has_rows) return shape;
+  if (format != InputFormat::kJsonLines) shape.separator = separator_name(separator);
+  for (std::size_t i = 0; i < std::max(width, roles.id_width()); ++i) {
+    const bool time = i >= roles.time && i - roles.time < roles.time_width;
+    shape.columns.push_back(
+        {i < header.size() ? header[i] : "", i == roles.source   ? (vertex_list ? "vertex" : "src")
+                                             : i == roles.target ? "dst"
+                                             : i == roles.op     ? "op"
+                                             : time              ? "time"
+                                             : i == roles.weight && weights != Weights::kText ? "weight"
+                                                                                              : ""});
+  }
+  return shape;
 }
 
 }  // namespace freshet::io

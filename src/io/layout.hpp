@@ -41,18 +41,31 @@ struct Roles {
   friend bool operator==(const Roles&, const Roles&) = default;
 };
 
+/// What a size line promises: ids from 1 to these, and so many rows.
+struct DeclaredSize {
+  std::uint64_t sources = 0;
+  std::uint64_t targets = 0;
+  std::uint64_t rows = 0;
+};
+
 /// All that a parser needs to read an input's rows, wherever it starts.
 struct Layout {
+  InputFormat format = InputFormat::kText;
   char separator = kBlanks;
   std::string comments = "#%";
   /// The user chose `comments`, so such lines are dropped whatever their shape.
   bool comments_chosen = false;
   bool vertex_list = false;
   Seeds seeds = Seeds::kNone;
-  bool konect = false;
   bool undirected = false;
+  bool bipartite = false;
+  std::optional<DeclaredSize> declared;
+  /// The first cell of every row, if the format has one.
+  std::string_view tag;
   bool has_rows = false;
+  bool skips_bad_rows = false;
 
+  /// The names of the columns: a row's, the keys of JSON, or those that the format gives them.
   std::vector<std::string> header;
   /// Each message of a topic may start with the header again.
   bool header_repeats = false;
@@ -63,6 +76,10 @@ struct Layout {
   std::size_t width = 0;
   /// The operation was found by its look, not named: it is `+` or `-`, or `a` or `d` before two integers.
   bool terse_ops = false;
+  /// The operation is +1 or -1.
+  bool signed_ops = false;
+  /// `--columns` says where the operation is, or that there is none.
+  bool op_is_named = false;
   /// No operation is expected, but the first row's shape makes `a 1 2` one, and no edge.
   bool letters_are_ops = false;
 
@@ -86,27 +103,19 @@ struct Layout {
   std::uint64_t preamble_lines = 0;
 
   bool starts_comment(char c) const { return comments.find(c) != std::string::npos; }
+  bool has_header_row() const { return format <= InputFormat::kKonect && !header.empty(); }
   /// As `Source::read_weights`.
   void use_weights(WeightUse use, const std::string& file);
   /// For a message, as in ` (unused: "amount")`. Empty without such names.
   std::string unused_names() const;
   /// As in: comma-separated edges, with a header; source in "from", target in "to".
   std::string describe() const;
+  InputShape shape() const;
 };
 
 /// Tells the layout from the whole lines in `head`, which is all of `file` if `complete`. Returns nothing if
 /// it takes more lines, and throws if it cannot be told.
 std::optional<Layout> recognise(std::string_view head, bool complete, const std::string& file,
                                 const ReadOptions& options, Seeds seeds = Seeds::kNone);
-
-/// Throws if `head` and the file's name show a format that would be misread as an edge list.
-void refuse_other_formats(std::string_view head, bool complete, const std::string& file,
-                          const ReadOptions& options);
-
-/// The file's suffix in lower case, under that of a compressor.
-std::string suffix_of(const std::string& file);
-
-/// The words after the `%` of a KONECT file's first line, such as `sym` and `unweighted`; otherwise none.
-std::vector<std::string> konect_declaration(std::string_view head);
 
 }  // namespace freshet::io

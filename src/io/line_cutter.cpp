@@ -20,7 +20,7 @@ bool LineCutter::cut(Chunk& chunk, FunctionRef<std::size_t(std::span<char>)> rea
     bytes.resize(had + count);
     for (std::size_t i = bytes.size(); end == 0 && i > 0 && i >= had; --i)
       end = starts_line(bytes, i) ? i : 0;
-    if (end == 0 && bytes.size() > kMaxRowBytes) end = bytes.size();  // the parser refuses it
+    if (end == 0 && bytes.size() > max_line_bytes_) end = bytes.size();  // the parser refuses it
   }
   rest_.assign(bytes.data() + end, bytes.size() - end);
   bytes.resize(end);

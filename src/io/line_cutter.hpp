@@ -20,7 +20,8 @@ inline bool starts_line(const Buffer<char>& bytes, std::size_t i) {
 /// Makes chunks of whole lines from bytes that come in any portions, and keeps the line that has not ended.
 class LineCutter {
  public:
-  explicit LineCutter(std::size_t chunk_bytes) : chunk_bytes_(chunk_bytes) {}
+  explicit LineCutter(std::size_t chunk_bytes, std::size_t max_line_bytes = kMaxRowBytes)
+      : chunk_bytes_(chunk_bytes), max_line_bytes_(max_line_bytes) {}
 
   /// Gives `chunk` the lines that one `read` completes, so that those of a slow writer are not held back.
   /// False if `read` runs dry first.
@@ -35,6 +36,7 @@ class LineCutter {
 
  private:
   std::size_t chunk_bytes_;
+  std::size_t max_line_bytes_;
   std::string rest_;
 };
 

@@ -2,12 +2,15 @@
 
 #include "freshet/base/error.hpp"
 #include "io/columns.hpp"
+#include "io/formats.hpp"
 #include "io/header.hpp"
+#include "io/json_rows.hpp"
 #include "io/labels.hpp"
 #include "io/layout.hpp"
 #include "io/missed_ops.hpp"
 #include "io/row_parser.hpp"
 #include "io/sample.hpp"
+#include "io/size_lines.hpp"
 #include "io/text.hpp"
 #include "io/time_column.hpp"
 
@@ -45,6 +48,8 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
   Roles& roles = layout.roles = choice.roles(layout.header, layout.vertex_list, file);
   layout.width = named ? layout.header.size() : (layout.vertex_list ? 1 : first.cells.size());
 
+  if (layout.signed_ops) roles.op = 2;
+  layout.op_is_named = choice.settles(&Roles::op);
   const bool op_is_free = roles.op == kNoColumn && !choice.settles(&Roles::op) && !layout.vertex_list;
   layout.terse_ops = op_is_free && !(named && roles.has(0)) && starts_with_op(first);
   if (layout.terse_ops) {
@@ -62,11 +67,14 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
 
   measure_time(layout, first);
   if (ids_are_unclear(layout, first)) {
-    throw Error(file, named ? layout.preamble_lines : first.line,
-                layout.vertex_list ? "no column is named as the vertex; call one \"vertex\" in the header"
-                                   : fmt::format("of the {} columns, it is unclear which are source and "
-                                                 "target; say so, as in --columns src=1,dst=2",
-                                                 layout.width));
+    throw Error(
+        file, named ? layout.preamble_lines : first.line,
+        layout.vertex_list
+            ? "no column is named as the vertex; call one \"vertex\" in the header"
+            : fmt::format("of the {} columns, it is unclear which are source and "
+                          "target; say so, as in --columns src=1,dst=2{}",
+                          layout.width,
+                          named || layout.separator != kBlanks ? "" : ", or pass --format adjacency"));
   }
   fill_in_ids(roles, layout.vertex_list);
   if (named && roles.id_width() > layout.width) {
@@ -118,21 +126,35 @@ void refuse_only_tags(std::string_view head, const Layout& layout, const std::st
   }
 }
 
-/// As `recognise`, but throws its doubts. `sampled` is set to the rows that it last looked at.
-std::optional<Layout> tell_layout(std::string_view head, bool complete, const std::string& file,
-                                  const ReadOptions& options, Seeds seeds, std::size_t& sampled) {
-  Layout layout;
-  layout.vertex_list = options.vertex_list;
-  layout.seeds = seeds;
-  layout.comments_chosen = options.comments.has_value();
-  layout.comments = options.comments.value_or(layout.comments);
-  layout.preamble_bytes = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  const std::string_view text = head.substr(layout.preamble_bytes);
-  refuse_other_formats(text, complete, file, options);
-  const std::vector<std::string> declaration = konect_declaration(text);
-  layout.konect = !declaration.empty();
-  layout.undirected = !declaration.empty() && declaration.front() == "sym";
+/// Completes a layout that has its header and its separator, from the first `rows` of data.
+std::optional<Layout> assign_columns(Layout layout, Sample rows, bool complete, const ColumnChoice& choice,
+                                     const std::string& file, const ReadOptions& options) {
+  layout.has_rows = !rows.empty();
+  if (rows.empty()) {
+    if (!complete) return std::nullopt;
+    // What is left is comments, or a row that the parser will refuse.
+    layout.comments_chosen |= layout.header.empty();
+    layout.width = layout.header.size();
+    layout.timed = options.times == TimeUse::kNeeded && !layout.vertex_list;
+    fill_in_ids(layout.roles, layout.vertex_list);
+    return layout;
+  }
+  layout.seeds == Seeds::kLabelled ? assign_label_roles(layout, rows.front(), file)
+                                   : assign_roles(layout, rows, choice, file);
+  layout.text_ids = !is_number(rows.front()[layout.roles.source]);
+  refuse_odd_rows(layout, rows.front(), file);
+  if (!layout.vertex_list && layout.roles.op == kNoColumn && !choice.settles(&Roles::op))
+    refuse_missed_ops(layout, rows, complete && rows.size() < kSampleRows, file);
+  assign_time(layout, rows, choice, options, file);
+  return layout;
+}
 
+/// Finds the separator and the header of a table, and returns its first rows, or nothing if it takes more.
+std::optional<std::vector<SampleRow>> sample_table(std::string_view head, bool complete,
+                                                   const std::string& file, const ReadOptions& options,
+                                                   ColumnChoice& choice, Layout& layout,
+                                                   std::size_t& sampled) {
+  const std::string_view text = head.substr(layout.preamble_bytes);
   std::optional<char> separator = options.separator;
   if (const std::string line = lowered(first_line(text)); line.size() == 5 && line.starts_with("sep=")) {
     separator = separator.value_or(line.back());
@@ -146,13 +168,12 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
     return rows;
   };
 
-  ColumnChoice choice(options.columns);
-  std::vector<SampleRow> rows = sample();
+  const std::vector<SampleRow> rows = sample();
   if (!rows.empty() && starts_with_op(rows.front()) && rows.front().cells.size() > 1) choice.drop_names();
   const HeaderFinder finder(options, choice, file);
   if (!complete && (rows.empty() || !finder.can_tell(rows))) return std::nullopt;
 
-  const bool labelled = seeds == Seeds::kLabelled;
+  const bool labelled = layout.seeds == Seeds::kLabelled;
   if (const std::optional<std::size_t> place = labelled ? find_label_header(rows, file) : finder.find(rows)) {
     const SampleRow& header = rows[*place];
     layout.header = header.cells;
@@ -168,25 +189,50 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
     refuse_only_tags(head, layout, file);
   }
   layout.separator = separator.value_or(kBlanks);
+  return sample();
+}
 
-  rows = sample();
-  layout.has_rows = !rows.empty();
-  if (rows.empty()) {
-    if (!complete) return std::nullopt;
-    // What is left is comments, or a row that the parser will refuse.
-    layout.comments_chosen |= layout.header.empty();
-    layout.width = layout.header.size();
-    layout.timed = options.times == TimeUse::kNeeded && !layout.vertex_list;
-    fill_in_ids(layout.roles, layout.vertex_list);
+/// As `recognise`, but throws its doubts. `sampled` is set to the rows that it last looked at.
+std::optional<Layout> tell_layout(std::string_view head, bool complete, const std::string& file,
+                                  const ReadOptions& options, Seeds seeds, std::size_t& sampled) {
+  Layout layout;
+  layout.vertex_list = options.vertex_list;
+  layout.seeds = seeds;
+  layout.comments_chosen = options.comments.has_value();
+  layout.comments = options.comments.value_or(layout.comments);
+  layout.preamble_bytes = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const std::string_view text = head.substr(layout.preamble_bytes);
+  sampled = std::min<std::size_t>(kSampleRows, std::ranges::count_if(text, is_line_end));
+  layout.format = tell_format(text, complete, file, options);
+  ColumnChoice choice(options.columns);
+
+  if (layout.format == InputFormat::kMatrixMarket || layout.format == InputFormat::kDimacs) {
+    if (!read_size_line(head, complete, file, layout)) return std::nullopt;
+    if (options.times == TimeUse::kNeeded) {
+      throw Error(
+          file, 0,
+          fmt::format("times are needed, but there are none in {}; give a list of edges with a time column",
+                      title_of(layout.format)));
+    }
     return layout;
   }
-  labelled ? assign_label_roles(layout, rows.front(), file) : assign_roles(layout, rows, choice, file);
-  layout.text_ids = !is_number(rows.front()[layout.roles.source]);
-  refuse_odd_rows(layout, rows.front(), file);
-  if (!layout.vertex_list && layout.roles.op == kNoColumn && !choice.settles(&Roles::op))
-    refuse_missed_ops(layout, rows, complete && rows.size() < kSampleRows, file);
-  assign_time(layout, rows, choice, options, file);
-  return layout;
+  if (layout.format == InputFormat::kJsonLines) {
+    layout.separator = ',';
+    layout.comments_chosen = true;
+    const std::vector<SampleRow> rows = JsonSplitter::sample(head, choice, file, layout);
+    sampled = rows.size();
+    return assign_columns(std::move(layout), rows, complete, choice, file, options);
+  }
+  if (const std::vector<std::string> words = konect_declaration(text);
+      !words.empty() && layout.format == InputFormat::kKonect) {
+    layout.undirected = words.front() != "asym";
+    layout.bipartite = words.front() == "bip";
+    layout.signed_ops = words.back() == "dynamic";
+    // The third column is no weight there.
+    if (layout.signed_ops) choice = ColumnChoice("");
+  }
+  const auto rows = sample_table(head, complete, file, options, choice, layout, sampled);
+  return rows ? assign_columns(std::move(layout), *rows, complete, choice, file, options) : std::nullopt;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/json_rows.hpp"
 #include "io/sample.hpp"
 #include "io/text.hpp"
 
@@ -14,17 +15,28 @@ std::optional<Op> op_of(std::string_view word) {
   return std::nullopt;
 }
 
+RowParser::RowParser(const Layout& layout)
+    : layout_(layout),
+      decimal_mark_(layout.decimal_mark),
+      json_(layout.format == InputFormat::kJsonLines ? std::make_unique<JsonSplitter>() : nullptr) {}
+
+RowParser::~RowParser() = default;
+
 RowParser::Outcome RowParser::parse(std::string_view text) {
   // Files that were joined end to end have a mark at each seam.
   const std::size_t mark = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   text.remove_prefix(mark);
   const std::size_t start = text.find_first_not_of(layout_.separator == '\t' ? " " : " \t");
   const bool comment = start != std::string::npos && layout_.starts_comment(text[start]);
-  const Outcome outcome =
-      comment ? parse_comment(text.substr(start, line_length(text) - start)) : parse_cells(text);
-  bytes_ = mark + (comment ? line_length(text) : cells_.bytes());
-  lines_ = comment ? 1 : cells_.lines();
+  has_cells_ = true;
+  const std::size_t line = comment || json_ ? line_length(text) : 0;
+  const Outcome outcome = comment ? parse_comment(text.substr(start, line - start))
+                          : json_ ? parse_json(text.substr(0, line))
+                                  : parse_cells(text);
+  bytes_ = mark + (comment || json_ ? line : cells_.bytes());
+  lines_ = comment || json_ ? 1 : cells_.lines();
   if (bytes_ <= kMaxRowBytes) return outcome;
+  has_cells_ = false;
   fail(fmt::format("the row is longer than {} MB; look for a missing line end or an unclosed quote",
                    kMaxRowBytes >> 20));
   return Outcome::kFault;
@@ -47,6 +59,7 @@ RowParser::Outcome RowParser::parse_comment(std::string_view line) {
 
 RowParser::Outcome RowParser::parse_cells(std::string_view text) {
   const Cells::Status status = cells_.split(text, layout_.separator);
+  has_cells_ = status == Cells::Status::kWhole;
   if (status == Cells::Status::kOpenQuote) return Outcome::kOpenQuote;
   if (status == Cells::Status::kTextAfterQuote) {
     fail("text follows a closing quote; quote the whole cell, and double each quote inside it");
@@ -57,12 +70,40 @@ RowParser::Outcome RowParser::parse_cells(std::string_view text) {
   if (layout_.separator == '\t' && cells_.size() == 1 && !layout_.vertex_list && !cells_.quoted(0) &&
       cells_[0].find_first_not_of("0123456789+-. ") == std::string::npos)
     cells_.split(text, kBlanks);  // numbers that someone typed with spaces into a file with tabs
-  return read_shape() && check_remarks() && read_time() && read_weight() ? Outcome::kRow : Outcome::kFault;
+  return read_cells();
+}
+
+RowParser::Outcome RowParser::parse_json(std::string_view line) {
+  while (!line.empty() && is_line_end(line.back())) line.remove_suffix(1);
+  line = trimmed(line);
+  if (line.empty()) return Outcome::kNothing;
+  fault_ = json_->split(line, layout_, cells_);
+  return fault_.empty() ? read_cells() : Outcome::kFault;
+}
+
+RowParser::Outcome RowParser::read_cells() {
+  return read_shape() && check_declared() && check_remarks() && read_time() && read_weight()
+             ? Outcome::kRow
+             : Outcome::kFault;
+}
+
+bool RowParser::check_declared() {
+  if (!layout_.declared) return true;
+  if (!layout_.tag.empty() && cells_[0] != layout_.tag)
+    return fail(fmt::format("the row starts with {}, and an edge with \"{}\"; fix the row", shown(cells_[0]),
+                            layout_.tag));
+  const auto within = [&](Id id, std::uint64_t last) {
+    return (id.type() == IdType::kUnsigned && id.word() - 1 < last) ||
+           fail(fmt::format("vertex {} is not from 1 to {}, as line {} promises; fix the row",
+                            shown(id.to_string()), last, layout_.preamble_lines));
+  };
+  return within(row_.source, layout_.declared->sources) && within(row_.target, layout_.declared->targets);
 }
 
 bool RowParser::is_header() const {
   const Roles& roles = layout_.roles;
-  return roles.id_width() <= layout_.header.size() && cells_[roles.source] == layout_.header[roles.source] &&
+  return layout_.has_header_row() && roles.id_width() <= layout_.header.size() &&
+         cells_[roles.source] == layout_.header[roles.source] &&
          cells_[roles.target] == layout_.header[roles.target];
 }
 
@@ -136,6 +177,12 @@ bool RowParser::read_op() {
                     "it if it is an id",
                     shown(cells_[0])));
   }
+  if (layout_.signed_ops) {
+    row_.op = cells_[column] == "-1" ? Op::kRemoveEdge : Op::kAddEdge;
+    return is_among(cells_[column], {"+1", "1", "-1"}) ||
+           fail(fmt::format("a dynamic KONECT file has +1 or -1 in column 3, and not {}; fix the row",
+                            shown(cells_[column])));
+  }
   const std::optional<Op> op = op_of(cells_[column]);
   if (layout_.terse_ops && !starts_with_op(cells_)) {
     return fail(
@@ -153,6 +200,8 @@ bool RowParser::read_op() {
 
 bool RowParser::read_id(std::size_t column, std::string_view part, Id& id) {
   const std::string_view cell = cells_[column];
+  if (cell.empty() && json_ && column < layout_.header.size())
+    return fail(fmt::format("the {} {} is missing; fix the row", part, shown(layout_.header[column])));
   if (cell.empty()) {
     return fail(fmt::format("the {} in column {} is missing; fix the row{}", part, column + 1,
                             cells_.size() == 1 && !layout_.vertex_list ? ", or pass --separator" : ""));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,10 @@ namespace freshet::io {
 
 /// What `word` does to an edge, if it is an operation.
 std::optional<Op> op_of(std::string_view word);
+
+inline constexpr std::string_view kUnclosedQuote = "a quote is never closed; close it, or remove it";
+
+class JsonSplitter;
 
 /// Reads any one row. It defines what rows mean; the fast path only agrees with it sooner.
 class RowParser {
@@ -30,7 +35,10 @@ class RowParser {
     std::string_view label;
   };
 
-  explicit RowParser(const Layout& layout) : layout_(layout), decimal_mark_(layout.decimal_mark) {}
+  explicit RowParser(const Layout& layout);
+  RowParser(const RowParser&) = delete;
+  RowParser& operator=(const RowParser&) = delete;
+  ~RowParser();
 
   /// Reads the row, comment or blank line at the start of `text`.
   Outcome parse(std::string_view text);
@@ -38,6 +46,8 @@ class RowParser {
   /// These describe the last `parse`. The row's ids and label last until the next one.
   const Row& row() const { return row_; }
   const std::string& fault() const { return fault_; }
+  /// False if the row's quotes are wrong or it is too long, so that its end is unknown.
+  bool has_cells() const { return has_cells_; }
   std::size_t bytes() const { return bytes_; }
   std::size_t lines() const { return lines_; }
   /// As in `Layout`, with the rows that this parser has read.
@@ -46,7 +56,10 @@ class RowParser {
  private:
   Outcome parse_comment(std::string_view line);
   Outcome parse_cells(std::string_view text);
+  Outcome parse_json(std::string_view line);
+  Outcome read_cells();
   bool is_header() const;
+  bool check_declared();
   bool read_shape();
   bool read_op();
   bool check_no_update();
@@ -64,7 +77,10 @@ class RowParser {
 
   const Layout& layout_;
   char decimal_mark_;
+  /// Null for any other format.
+  std::unique_ptr<JsonSplitter> json_;
   Cells cells_;
+  bool has_cells_ = false;
   TimeCells time_cells_;
   Row row_;
   std::string fault_;

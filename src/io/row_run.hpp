@@ -24,7 +24,7 @@ struct RowRun {
     std::size_t index;
     /// Empty past the last cell.
     std::string_view operator[](std::size_t i) const {
-      return i < run.cells ? run.column(i)[index] : std::string_view();
+      return i < run.cells ? without_quotes(run.column(i)[index]) : std::string_view();
     }
   };
   Row row(std::size_t index) const { return {*this, index}; }

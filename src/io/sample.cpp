@@ -6,7 +6,7 @@ namespace freshet::io {
 namespace {
 
 /// `line` with each quoted stretch reduced to a letter.
-std::string without_quotes(std::string_view line) {
+std::string with_quotes_reduced(std::string_view line) {
   std::string bare;
   bool inside = false;
   for (const char c : line) {
@@ -24,7 +24,7 @@ std::string without_quotes(std::string_view line) {
 }
 
 char guess_separator(std::string_view line, const Layout& layout) {
-  const std::string bare = without_quotes(line);
+  const std::string bare = with_quotes_reduced(line);
   const auto has = [&](std::string_view part) { return bare.find(part) != std::string::npos; };
   Cells words;
   words.split(bare, kBlanks);

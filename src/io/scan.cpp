@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "io/digits.hpp"
+#include "io/text.hpp"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -17,28 +18,61 @@ namespace freshet::io::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A bit for each mark among 64 bytes.
-HWY_INLINE std::uint64_t mark_bits(const std::uint8_t* bytes, std::uint8_t separator) {
+/// The bytes among 64 for which `test(vector)` holds.
+template <class Test>
+HWY_INLINE std::uint64_t bits_where(const std::uint8_t* bytes, const Test& test) {
   const hn::CappedTag<std::uint8_t, 64> tag;
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < 64; i += hn::Lanes(tag)) {
-    const auto vector = hn::LoadU(tag, bytes + i);
-    const auto control = hn::Eq(hn::And(vector, hn::Set(tag, 0xE0)), hn::Zero(tag));
-    const auto special = hn::Or(hn::Eq(vector, hn::Set(tag, separator)), hn::Eq(vector, hn::Set(tag, '"')));
     std::array<std::uint8_t, 8> stored{};
-    hn::StoreMaskBits(tag, hn::Or(control, special), stored.data());
+    hn::StoreMaskBits(tag, test(tag, hn::LoadU(tag, bytes + i)), stored.data());
     bits |= std::bit_cast<std::uint64_t>(stored) << i;
   }
   return bits;
 }
 
+/// Each bit becomes the parity of itself and all below it.
+HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
+  for (unsigned shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
 std::size_t scan(const char* text, std::size_t size, char separator, std::uint32_t* starts) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text);
   constexpr std::uint64_t kTopBit = std::uint64_t{1} << 63;
+  const auto is_control = [](auto tag, auto vector)
+                              HWY_ATTR { return hn::Eq(hn::And(vector, hn::Set(tag, 0xE0)), hn::Zero(tag)); };
+  const auto is_mark = [&](auto tag, auto vector) HWY_ATTR {
+    return hn::Or(is_control(tag, vector),
+                  hn::Eq(vector, hn::Set(tag, static_cast<std::uint8_t>(separator))));
+  };
+  const auto is_quote = [](auto tag, auto vector) HWY_ATTR { return hn::Eq(vector, hn::Set(tag, '"')); };
+
   std::size_t count = 0;
+  // Of the byte before these 64: whether it is a mark, within quotes, or the closing one.
+  std::uint64_t after_mark = 1;
+  std::uint64_t within = 0;
+  std::uint64_t after_closing = 0;
   for (std::uint32_t offset = 0; offset < size; offset += 64) {
-    std::uint64_t bits = mark_bits(bytes + offset, static_cast<std::uint8_t>(separator));
-    if (size - offset < 64) bits &= (std::uint64_t{1} << (size - offset)) - 1;
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text) + offset;
+    const std::uint64_t wanted =
+        size - offset < 64 ? (std::uint64_t{1} << (size - offset)) - 1 : ~std::uint64_t{0};
+    std::uint64_t bits = bits_where(bytes, is_mark) & wanted;
+    if (const std::uint64_t quotes = bits_where(bytes, is_quote) & wanted;
+        (quotes | within | after_closing) != 0) {
+      const std::uint64_t inside = running_parity(quotes) ^ (0 - within);
+      const std::uint64_t closing = quotes & ~inside;
+      bits &= ~inside;
+      const std::uint64_t odd = (quotes & inside & ~(bits << 1 | after_mark)) |
+                                ((closing << 1 | after_closing) & ~bits) |
+                                (bits_where(bytes, is_control) & inside);
+      if ((odd & wanted) != 0) {
+        bits &= (odd & (0 - odd)) - 1;
+        size = 0;
+      }
+      within = inside >> 63;
+      after_closing = closing >> 63;
+    }
+    after_mark = bits >> 63;
     std::uint32_t* out = starts + count;
     count += hwy::PopCount(bits);
     // Writing past the last mark is cheaper than a mispredicted branch for each word.
@@ -47,6 +81,7 @@ std::size_t scan(const char* text, std::size_t size, char separator, std::uint32
         *out++ = offset + 1 + static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | kTopBit));
     } while (bits != 0);
   }
+  while (count > 0 && !is_line_end(text[starts[count - 1] - 1])) --count;
   return count;
 }
 

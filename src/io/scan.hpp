@@ -18,8 +18,14 @@ inline constexpr std::size_t kLookBehind = 32;
 inline constexpr std::size_t kMaxRunRows = 256;
 
 /// Writes the offset just past each mark in `text[0, size)` to `starts`, and returns their number. Marks are
-/// the separator, double quotes and control characters, line ends among them.
+/// control characters, line ends among them, and separators outside quotes. The text is whole lines; those
+/// are left out from the first that has other quotes than around whole cells, or a control character in them.
 std::size_t find_marks(const char* text, std::size_t size, char separator, std::uint32_t* starts);
+
+/// For a cell between such marks.
+inline std::string_view without_quotes(std::string_view cell) {
+  return cell.starts_with('"') ? std::string_view(cell.data() + 1, cell.size() - 2) : cell;
+}
 
 /// One column of rows that have `stride` marks each.
 struct CellColumn {

@@ -10,6 +10,7 @@
 
 #include "freshet/base/error.hpp"
 #include "io/chunks.hpp"
+#include "io/folder_source.hpp"
 #include "io/row_parser.hpp"
 #include "io/text.hpp"
 
@@ -46,8 +47,7 @@ class SeedReader {
     for (std::size_t offset = layout.preamble_bytes; offset < text.size(); offset += parser.bytes()) {
       seed_.line = lines + 1;
       const RowParser::Outcome outcome = parser.parse(std::string_view(text).substr(offset));
-      if (outcome == RowParser::Outcome::kOpenQuote)
-        refuse("a quote is never closed; close it, or remove it");
+      if (outcome == RowParser::Outcome::kOpenQuote) refuse(std::string(kUnclosedQuote));
       if (outcome == RowParser::Outcome::kFault) refuse(parser.fault());
       if (outcome == RowParser::Outcome::kRow) accept(parser.row());
       lines += parser.lines();

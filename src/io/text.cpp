@@ -16,6 +16,15 @@ std::size_t line_length(std::string_view text) {
   return std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
 }
 
+std::string_view past_comments(std::string_view text, std::string_view marks) {
+  while (!text.empty()) {
+    const std::string_view line = trimmed(first_line(text));
+    if (!line.empty() && marks.find(line.front()) == std::string::npos) break;
+    text.remove_prefix(line_length(text));
+  }
+  return text;
+}
+
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);

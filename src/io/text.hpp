@@ -39,6 +39,8 @@ inline bool is_integer_with_remark(std::string_view cell) {
 std::string_view first_line(std::string_view text);
 /// The length of the first line with its end, which is LF, CRLF or a bare CR.
 std::size_t line_length(std::string_view text);
+/// `text` from its first line that is not blank and does not start with one of `marks`.
+std::string_view past_comments(std::string_view text, std::string_view marks);
 std::string_view trimmed(std::string_view text);
 /// With ASCII letters in lower case.
 std::string lowered(std::string_view text);

@@ -91,6 +91,11 @@ bool TextIntake::tell(const Part& part, bool complete) {
   if (!part->tell(complete, options_, earlier(), chunk_)) return false;
   if (held_ == part) held_.reset();
   Layout& layout = *part->layout();
+  if (layout.declared && (options_.follow || is_kafka(name_)))
+    throw Error(part->name(), 0,
+                "a file that declares its size cannot be followed; name it as an input of its own");
+  if (opened_ && layout.bipartite && !first_.bipartite && !options_.bipartite)
+    throw Error(part->name(), 0, "it is bipartite, which was not known at the start; pass --bipartite");
   if (opened_ && layout.undirected && !first_.undirected) {
     report(part->name() +
            ": its edges lead both ways, which was not known at the start; they count so only under "

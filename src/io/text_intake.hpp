@@ -35,6 +35,7 @@ class TextIntake {
 
   /// That of the first file with rows. Until there is one, it has none.
   const Layout& layout() const { return first_; }
+  const ReadOptions& options() const { return options_; }
   bool has_times() const { return options_.times == TimeUse::kNeeded; }
   void read_weights(WeightUse use);
   void report(const std::string& note) const;

@@ -5,12 +5,6 @@
 #include "io/later_parts.hpp"
 
 namespace freshet::io {
-namespace {
-
-/// Opening comments and a title may take this much.
-constexpr std::size_t kMaxHeadBytes = 4 * kMaxRowBytes;
-
-}  // namespace
 
 std::optional<Layout> TextPart::recognise_head(bool complete, const ReadOptions& options,
                                                const Layout* earlier) const {
@@ -33,6 +27,7 @@ bool TextPart::tell(bool complete, const ReadOptions& options, const Layout* ear
         fmt::format("the first {} MB hold no whole row; look for a missing line end or an unclosed quote",
                     kMaxHeadBytes >> 20));
   }
+  layout_->skips_bad_rows = static_cast<bool>(options.skip);
   layout_->header_repeats = !head_.label.messages.empty();
   lines_ = layout_->preamble_lines;
   chunk = std::exchange(head_, {});
@@ -49,27 +44,40 @@ TextPart::Held TextPart::judge_held(const ReadOptions& options, const Layout* ea
   }
 }
 
-std::optional<Error> TextPart::settle(Chunk& chunk, ParsedChunk& parsed) {
+std::optional<Error> TextPart::settle(Chunk& chunk, bool whole, ParsedChunk& parsed,
+                                      const std::function<void(const Error&)>& skip) {
   Layout& known = *layout();
-  if (!open_row_.empty()) {
-    // The chunk starts inside a quoted cell after all.
+  const bool closed = whole || !chunk.label.messages.empty();
+  if (!open_row_.empty() || (closed && parsed.bytes < chunk.text().size())) {
+    // The chunk starts inside a quoted cell after all, or ends in one.
     chunk.bytes.insert(chunk.bytes.begin() + static_cast<std::ptrdiff_t>(chunk.begin), open_row_.begin(),
                        open_row_.end());
-    parse_chunk(chunk, known, parsed);
+    parse_chunk(chunk, known, parsed, closed);
   }
   // The chunks of a round do not know of each other's decimal marks.
   if (known.decimal_mark == 0) known.decimal_mark = parsed.decimal_mark;
   if (parsed.decimal_mark != 0 && parsed.decimal_mark != known.decimal_mark)
-    parse_chunk(chunk, known, parsed);
+    parse_chunk(chunk, known, parsed, closed);
+  for (const ParsedChunk::Skipped& row : parsed.skipped)
+    skip(fault_at(chunk, lines_ + row.line, parsed.causes[row.cause]));
   lines_ += parsed.lines;
+  rows_ += parsed.rows.size();
+  skipped_ += parsed.skipped.size();
   open_row_ = chunk.text().substr(parsed.bytes);
   if (!parsed.fault.empty()) return fault_at(chunk, lines_ + 1, parsed.fault);
-  if (!open_row_.empty() && !chunk.label.messages.empty()) return unclosed_quote(chunk);
-  return std::nullopt;
+  return whole ? check_totals() : std::nullopt;
 }
 
-Error TextPart::unclosed_quote(const Chunk& chunk) const {
-  return fault_at(chunk, lines_ + 1, "a quote is never closed; close it, or remove it");
+std::optional<Error> TextPart::check_totals() const {
+  const std::optional<DeclaredSize>& size = layout_->declared;
+  if (size && (rows_ > size->rows || rows_ + skipped_ < size->rows)) {
+    return Error(
+        name_, layout_->preamble_lines,
+        fmt::format("this line promises {} edges, but {} follow; fetch the whole file, or correct the "
+                    "number",
+                    size->rows, rows_ + skipped_));
+  }
+  return std::nullopt;
 }
 
 Error TextPart::fault_at(const Chunk& chunk, std::uint64_t line, const std::string& cause) const {

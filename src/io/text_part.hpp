@@ -33,15 +33,16 @@ class TextPart {
   Held judge_held(const ReadOptions& options, const Layout* earlier) const;
 
   /// Takes a parsed chunk in its turn, and parses it again if that depends on those before. Returns the fault
-  /// at which its rows end.
-  std::optional<Error> settle(Chunk& chunk, ParsedChunk& parsed);
+  /// at which its rows end. `whole` says that the text ends here, and was not cut off.
+  std::optional<Error> settle(Chunk& chunk, bool whole, ParsedChunk& parsed,
+                              const std::function<void(const Error&)>& skip);
   /// The start of a row whose quote is still open after the last chunk that was settled.
   const std::string& open_row() const { return open_row_; }
-  Error unclosed_quote(const Chunk& chunk) const;
 
  private:
   std::optional<Layout> recognise_head(bool complete, const ReadOptions& options,
                                        const Layout* earlier) const;
+  std::optional<Error> check_totals() const;
   /// Names the message that holds `line`, if `chunk` is made of messages.
   Error fault_at(const Chunk& chunk, std::uint64_t line, const std::string& cause) const;
 
@@ -50,6 +51,8 @@ class TextPart {
   std::optional<Layout> layout_;
   std::string open_row_;
   std::uint64_t lines_ = 0;
+  std::uint64_t rows_ = 0;
+  std::uint64_t skipped_ = 0;
 };
 
 }  // namespace freshet::io

@@ -6,14 +6,6 @@
 #include "io/line_cutter.hpp"
 
 namespace freshet::io {
-namespace {
-
-/// About half a million rows, which stay in the last-level cache until the graph takes them.
-constexpr std::size_t kFewestRoundChunks = 32;
-/// Enough to even out threads that start late.
-constexpr std::size_t kChunksPerThread = 4;
-
-}  // namespace
 
 TextSource::TextSource(const std::string& path, const ReadOptions& options, std::size_t chunk_bytes)
     : input_(std::make_unique<Input>(path, options.stop, options.follow)),
@@ -89,9 +81,7 @@ ReadProgress TextSource::progress() const {
 void TextSource::claim_round() {
   try {
     if (intake_.piece_count() == 0) intake_.take(true);
-    // Counting the threads examines the machine, which a small input should not wait for.
-    for (std::size_t count = 1; count < kFewestRoundChunks || count < kChunksPerThread * thread_count();
-         ++count) {
+    for (std::size_t count = 1; !round_is_full(count); ++count) {
       if (!intake_.take(false)) break;
     }
   } catch (const Error&) {
@@ -133,14 +123,10 @@ void TextSource::parse_round() {
 /// Takes a parsed piece in its turn, and returns false if it ends in a fault.
 bool TextSource::settle(Piece& piece, ParsedChunk& parsed) {
   TextPart& part = *piece.part;
-  std::optional<Error> fault = part.settle(piece.chunk, parsed);
-  if (!fault && piece.last && !part.open_row().empty()) {
-    if (input_ && !input_->stopped()) {
-      fault = part.unclosed_quote(piece.chunk);
-    } else {
-      intake_.report(half_written(part.name(), part.open_row()));
-    }
-  }
+  const bool whole = piece.last && input_ && !input_->stopped();
+  std::optional<Error> fault = part.settle(piece.chunk, whole, parsed, intake_.options().skip);
+  if (!fault && piece.last && !part.open_row().empty())
+    intake_.report(half_written(part.name(), part.open_row()));
   if (fault) failure_ = std::make_exception_ptr(*fault);
   return !fault;
 }

@@ -29,6 +29,7 @@ class TextSource final : public Source {
   bool has_times() const override { return intake_.has_times(); }
   bool is_live() const override { return !input_ || input_->is_live(); }
   std::string description() const override;
+  InputShape shape() const override { return layout().shape(); }
   std::span<const RowSlice> next(std::size_t limit) override;
   bool wait_until(std::chrono::steady_clock::time_point deadline) override;
   ReadProgress progress() const override;

@@ -49,6 +49,16 @@ void place_unnamed_time(Layout& layout, Sample rows) {
   }
 }
 
+/// Whether the rows have dates after their ids, or numbers that are large enough for Unix times.
+bool ends_in_times(const Layout& layout, Sample rows) {
+  constexpr double kEarlyUnixTime = 1e8;
+  return std::ranges::all_of(rows, [&](const SampleRow& row) {
+    const std::size_t third = layout.roles.id_width();
+    return looks_like_date(row[third]) || looks_like_date(row[third + 1]) ||
+           (row.cells.size() > third && to_number(row.cells.back()).value_or(0) >= kEarlyUnixTime);
+  });
+}
+
 void refuse_rival_times(const Layout& layout, const std::string& file) {
   for (std::size_t column = 0; column < layout.header.size(); ++column) {
     if (layout.roles.has(column) || !names_time(layout.header[column])) continue;
@@ -92,9 +102,9 @@ void assign_time(Layout& layout, Sample rows, const ColumnChoice& choice, const 
   const bool needed = options.times == TimeUse::kNeeded;
   if (roles.time == kNoColumn && layout.header.empty() && !choice.settles(&Roles::time)) {
     const std::size_t fourth = roles.id_width() + 1;
-    if (layout.konect) {
+    if (layout.format == InputFormat::kKonect) {
       if (fourth < layout.width && !roles.has(fourth)) roles.time = fourth;
-    } else if (needed) {
+    } else if (needed || (options.times == TimeUse::kIfLikely && ends_in_times(layout, rows))) {
       place_unnamed_time(layout, rows);
     }
   }
@@ -105,7 +115,7 @@ void assign_time(Layout& layout, Sample rows, const ColumnChoice& choice, const 
                 "time=COLUMN" +
                     layout.unused_names());
   }
-  if (!choice.settles(&Roles::time)) refuse_rival_times(layout, file);
+  if (!choice.settles(&Roles::time) && options.times != TimeUse::kIfLikely) refuse_rival_times(layout, file);
   if (!layout.time_is_last && roles.time >= layout.width && roles.op == kNoColumn) {
     throw Error(file, rows.front().line,
                 fmt::format("there is no column {} for the time; correct --columns", roles.time + 1));

@@ -1,7 +1,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
 #include <array>
 #include <exception>
@@ -25,42 +25,45 @@ constexpr std::size_t kPackedBytes = std::size_t{64} << 10;
                           detail == nullptr ? "" : fmt::format(" ({})", first_line(detail))));
 }
 
-/// libarchive's own gzip filter does not compare checksums, so a damaged file could pass for other rows.
+/// libarchive's own gzip filter does not compare checksums, so a damaged file could pass for other rows. And
+/// ISA-L is about twice as fast as its zlib.
 class GzipReader final : public Unpacker {
  public:
-  explicit GzipReader(Input& input) : input_(input) {
-    constexpr int kGzipWrapper = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
-  }
-  ~GzipReader() override { inflateEnd(&stream_); }
+  explicit GzipReader(Input& input) : input_(input) { isal_inflate_init(stream_.get()); }
 
   std::size_t read(std::span<char> out) override {
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
-    stream_.avail_out = static_cast<uInt>(out.size());
-    while (stream_.avail_out == out.size()) {
-      if (stream_.avail_in == 0) {
-        stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());
-        stream_.avail_in = static_cast<uInt>(input_.read(packed_));
+    inflate_state& stream = *stream_;
+    stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    stream.avail_out = static_cast<std::uint32_t>(out.size());
+    while (stream.avail_out == out.size()) {
+      // The decoder may still hold text that it had no room for.
+      const bool starved = stream.avail_in == 0 && !std::exchange(was_full_, false);
+      if (starved) {
+        stream.next_in = reinterpret_cast<std::uint8_t*>(packed_.data());
+        stream.avail_in = static_cast<std::uint32_t>(input_.read(packed_));
+        if (stream.avail_in == 0 && between_members_) break;
+        if (stream.avail_in == 0) report_damage(input_, nullptr);
       }
-      if (between_members_ && stream_.avail_in == 0) break;
-      if (between_members_ && *stream_.next_in == 0) {  // tar pads its output to whole blocks
-        ++stream_.next_in;
-        --stream_.avail_in;
-        continue;
+      if (between_members_) {
+        for (; stream.avail_in != 0 && *stream.next_in == 0; --stream.avail_in)
+          ++stream.next_in;  // tar's padding
+        if (stream.avail_in == 0) continue;
+        isal_inflate_reset(&stream);
+        stream.crc_flag = ISAL_GZIP;
       }
-      const int status = inflate(&stream_, Z_NO_FLUSH);
-      if (status != Z_OK && status != Z_STREAM_END) report_damage(input_, stream_.msg);
-      between_members_ = status == Z_STREAM_END;
-      if (between_members_) inflateReset(&stream_);
+      if (isal_inflate(&stream) != ISAL_DECOMP_OK) report_damage(input_, nullptr);
+      between_members_ = stream.block_state == ISAL_BLOCK_FINISH;
+      was_full_ = stream.avail_out == 0 && !between_members_;
     }
-    return out.size() - stream_.avail_out;
+    return out.size() - stream.avail_out;
   }
 
  private:
   Input& input_;
   Buffer<char> packed_ = Buffer<char>(kPackedBytes);
-  z_stream stream_{};
-  bool between_members_ = false;
+  std::unique_ptr<inflate_state> stream_ = std::make_unique_for_overwrite<inflate_state>();
+  bool between_members_ = true;
+  bool was_full_ = false;
 };
 
 class ArchiveReader final : public Unpacker {

@@ -34,14 +34,17 @@ class RealGraphs : public testing::TestWithParam<RealGraph> {
     path_ = std::filesystem::path(data_folder()) / "real" / GetParam().file;
   }
 
-  /// Adds the file's edges, or deletes them again, batch by batch.
+  /// Adds the file's edges and vertices, or deletes them again, batch by batch.
   void stream(Op op, Graph& graph, Wcc& wcc) const {
     const auto source = open_source(path_);
     for (auto slices = source->next(kBatchRows); !slices.empty(); slices = source->next(kBatchRows)) {
       Rows rows;
       for (const RowSlice& slice : slices) {
         for (std::size_t i = slice.begin; i < slice.end; ++i) {
-          rows.append(op, slice.rows->sources[i], slice.rows->targets[i], kNoWeight);
+          const Op own = is_about_an_edge(slice.rows->op(i)) ? op
+                         : op == Op::kAddEdge                ? Op::kAddVertex
+                                                             : Op::kReleaseVertex;
+          rows.append(own, slice.rows->sources[i], slice.rows->targets[i], kNoWeight);
         }
       }
       graph.stage(std::array{RowSlice{&rows, 0, rows.size()}});
@@ -67,7 +70,10 @@ INSTANTIATE_TEST_SUITE_P(
                     RealGraph{"CollegeMsg", "CollegeMsg.txt.gz", 1899, 59'835, 4, 1893},
                     RealGraph{"MathOverflow", "sx-mathoverflow.txt.gz", 24'818, 506'550, 104, 24'668},
                     RealGraph{"BitcoinOtc", "soc-sign-bitcoinotc.csv.gz", 5881, 35'592, 4, 5875},
-                    RealGraph{"Infectious", "out.sociopatterns-infectious", 410, 17'298, 1, 410}),
+                    RealGraph{"Infectious", "out.sociopatterns-infectious", 410, 17'298, 1, 410},
+                    RealGraph{"Netscience", "netscience.mtx", 1589, 2742, 396, 379},
+                    RealGraph{"Rome", "rome99.gr", 3353, 8870, 1, 3353},
+                    RealGraph{"AstroPh", "astro-ph.graph", 16'706, 121'251, 1029, 14'845}),
     testing::PrintToStringParamName());
 
 TEST_P(RealGraphs, HaveTheirKnownComponentsWithoutKeepingEdges) {

@@ -3,9 +3,8 @@
 #include <random>
 
 #include "freshet/runtime/runtime.hpp"
+#include "io/any_input.hpp"
 #include "io/files.hpp"
-#include "io/row_parser.hpp"
-#include "io/text_source.hpp"
 
 namespace freshet::test {
 namespace {
@@ -60,6 +59,15 @@ class Chunks : public WithFiles {
                    "\"1\n2 3,4\r\n\"",
                    "\"",
                    "x\"",
+                   "\"\"",
+                   "\"a\"\"b\"",
+                   "\"a\"b",
+                   "\"a, b;c\td\"",
+                   "\"7\"",
+                   "\" 7\"",
+                   "\"#x\"",
+                   "\"src\"",
+                   "\"+\"",
                    "\x01",
                    "\r",
                    "\n",
@@ -78,6 +86,7 @@ class Chunks : public WithFiles {
     const std::uint64_t further = below(3);
     const std::uint64_t kind = below(4);
     const std::uint64_t rarity = std::uint64_t{10} << below(8);
+    const std::uint64_t quoted = below(3);
     Lines names{"src", "dst", "weight", "note"};
     names.resize(2 + further);
     std::string text =
@@ -90,7 +99,11 @@ class Chunks : public WithFiles {
       for (std::uint64_t i = 0; i < further; ++i)
         cells.push_back(one_of({"1", "2.5", "1e3", "123456789012"}));
       if (row > 0 && below(rarity) == 0) cells.resize(cells.size() + below(3) - 1, "5");
-      for (std::string& cell : cells) cell = row > 0 && below(rarity) == 0 ? odd_cell() : cell;
+      for (std::string& cell : cells) {
+        if (below(2) < quoted)
+          cell = '"' + cell + (cell[0] == 'u' ? one_of({"", separator + "x"}) : "") + '"';
+        if (row > 0 && below(rarity) == 0) cell = odd_cell();
+      }
       text += fmt::format("{}{}", fmt::join(cells, separator),
                           below(rarity) == 0 ? one_of({"\n", "\r", "\r\n\n"}) : end);
     }
@@ -100,39 +113,6 @@ class Chunks : public WithFiles {
  private:
   std::mt19937_64 random_;
 };
-
-/// The rows and then the line of the fault, if any, from the general parser alone on the whole text.
-Lines read_row_by_row(std::string_view text, const io::Layout& layout) {
-  using Outcome = io::RowParser::Outcome;
-  io::RowParser parser(layout);
-  Lines lines;
-  std::uint64_t line = layout.preamble_lines + 1;
-  for (text.remove_prefix(layout.preamble_bytes); !text.empty(); text.remove_prefix(parser.bytes())) {
-    const Outcome outcome = parser.parse(text);
-    if (outcome == Outcome::kFault || outcome == Outcome::kOpenQuote) {
-      lines.push_back(fmt::format("fault on line {}", line));
-      break;
-    }
-    const io::RowParser::Row& row = parser.row();
-    if (outcome == Outcome::kRow) lines.push_back(spelt(row.op, row.source, row.target, row.weight));
-    line += parser.lines();
-  }
-  return lines;
-}
-
-Lines read_until_fault(Source& source, std::size_t limit) {
-  Lines lines;
-  try {
-    for (auto slices = source.next(limit); !slices.empty(); slices = source.next(limit)) {
-      const std::size_t before = lines.size();
-      append_rows(slices, lines);
-      EXPECT_LE(lines.size() - before, limit);
-    }
-  } catch (const Error& error) {
-    lines.push_back(fmt::format("fault on line {}", error.line()));
-  }
-  return lines;
-}
 
 TEST_F(Chunks, TheFastPathAgreesWithTheGeneralParser) {
   for (std::uint64_t value = 0; value < 400; ++value) {
@@ -144,6 +124,41 @@ TEST_F(Chunks, TheFastPathAgreesWithTheGeneralParser) {
     source.read_weights(below(2) == 0 ? WeightUse::kKept : WeightUse::kIgnored);
     ASSERT_EQ(read_until_fault(source, 1 + below(300)), read_row_by_row(text, source.layout()));
   }
+}
+
+TEST_F(Chunks, SkippingLeavesOutTheSameRowsWhateverTheChunks) {
+  std::size_t skipped = 0;
+  for (std::uint64_t value = 0; value < 100; ++value) {
+    SCOPED_TRACE(fmt::format("seed {}", value));
+    seed(value);
+    const std::string text = untidy_text();
+    const auto read_skipping = [&](std::size_t chunk_bytes) {
+      Lines faults;
+      io::TextSource source(file(text),
+                            {.header = text.starts_with("src") || text.starts_with("op"),
+                             .skip = [&](const Error& fault) { faults.emplace_back(fault.what()); }},
+                            chunk_bytes);
+      Lines rows = all_rows(source);
+      skipped += faults.size();
+      return std::pair(rows, faults);
+    };
+    ASSERT_EQ(read_skipping(16 + below(500)), read_skipping(1 << 20));
+  }
+  EXPECT_GT(skipped, 100);
+}
+
+TEST_F(Chunks, WhatTheFuzzerFoundStaysMended) {
+  std::size_t count = 0;
+  for (const char* folder : {"samples/formats", "tests/fuzz/found"}) {
+    for (const auto& entry :
+         std::filesystem::directory_iterator(std::filesystem::path(FRESHET_SOURCE_DIR) / folder)) {
+      const std::string bytes = contents(entry.path());
+      const AnyInput input(bytes);
+      EXPECT_EQ(input.check(file(input.text)), "") << entry.path();
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 10);
 }
 
 TEST_F(Chunks, EveryRowArrivesOnceAndAFaultHasItsExactLine) {

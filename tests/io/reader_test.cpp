@@ -210,13 +210,9 @@ TEST_F(Reader, NamesTheLineAndCauseOfAMalformedRow) {
 
 TEST_F(Reader, RefusesOtherFormatsByName) {
   const std::vector<std::pair<std::string_view, const char*>> formats{
-      {"%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 2\n", "Matrix Market"},
-      {"% bip unweighted\n1 2\n2 1\n", "bipartite"},
-      {"% asym dynamic\n1 2 +1 5\n", "dynamic"},
-      {"c roads\np sp 2 1\na 1 2 7\n", "DIMACS"},
-      {"4 5\n2 3 4\n1 3\n1 2 4\n1 3\n", "METIS"},
-      {"AdjacencyGraph\n2\n1\n", "Ligra"},
-      {"{\"src\": 1, \"dst\": 2}\n", "JSON"},
+      {"[\n  {\"src\": 1, \"dst\": 2}\n]\n", "JSON Lines"},
+      {"{\"nodes\": [1, 2], \"links\": [[1, 2]]}", "JSON Lines"},
+      {"*Vertices 2\n", "Pajek"},
       {"<?xml version=\"1.0\"?>\n", "XML"},
       {"PAR1\x15\x04", "Parquet"},
       {"\xFF\xFE\x31\0 \0\x32\0"sv, "UTF-16"},

@@ -134,7 +134,7 @@ TEST_F(Times, AnInputWithoutTimesSaysHowToNameThem) {
   EXPECT_THAT(refusal("1 2 3\n", needed("time=4")), HasSubstr("no column 4"));
   EXPECT_THAT(refusal("src,dst,date,ts\n1,2,3,4\n", needed()), HasSubstr("could both be the time"));
   EXPECT_THAT(error_of([&] { open_source(file("2 1\n2\n1\n", "a.graph"), needed()); }),
-              HasSubstr("METIS file has none"));
+              HasSubstr("there are none in METIS"));
   EXPECT_EQ(read("", needed()), Lines{});
 }
 

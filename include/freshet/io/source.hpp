@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,8 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "freshet/base/error.hpp"
@@ -22,9 +25,40 @@ enum class TimeUse : std::uint8_t {
   kIgnored,
   /// They are read if a header, a format or `columns` names their column.
   kIfNamed,
+  /// Also if an unnamed last column looks like times.
+  kIfLikely,
   /// An input without them will not do. An unnamed third column is then the time, and no weight.
   kNeeded,
 };
+
+enum class InputFormat : std::uint8_t {
+  /// An edge or an update on each row, as in SNAP's files and in CSV.
+  kText,
+  kKonect,
+  kMatrixMarket,
+  kDimacs,
+  kJsonLines,
+  kMetis,
+  /// A vertex and its neighbours on each line.
+  kAdjacency,
+  kLigra,
+  kParquet,
+};
+
+/// What users call the formats.
+inline constexpr std::array<std::pair<std::string_view, InputFormat>, 12> kInputFormatNames{
+    {{"text", InputFormat::kText},
+     {"csv", InputFormat::kText},
+     {"tsv", InputFormat::kText},
+     {"snap", InputFormat::kText},
+     {"konect", InputFormat::kKonect},
+     {"mtx", InputFormat::kMatrixMarket},
+     {"dimacs", InputFormat::kDimacs},
+     {"jsonl", InputFormat::kJsonLines},
+     {"metis", InputFormat::kMetis},
+     {"adjacency", InputFormat::kAdjacency},
+     {"ligra", InputFormat::kLigra},
+     {"parquet", InputFormat::kParquet}}};
 
 /// How to read an input. What is left unset is recognised from its first lines.
 struct ReadOptions {
@@ -36,6 +70,10 @@ struct ReadOptions {
   std::optional<bool> header;
   /// Each row declares one vertex, followed by a weight if weights are read.
   bool vertex_list = false;
+  /// A text whose first row starts with an operation is updates, whatever this says.
+  std::optional<InputFormat> format;
+  /// Targets are ids of the second kind. So is a vertex that a row of its own calls `right:7`.
+  bool bipartite = false;
 
   TimeUse times = TimeUse::kIgnored;
   /// What a time of 1 stands for.
@@ -51,6 +89,9 @@ struct ReadOptions {
   /// If set, hears of each malformed row, which is then left out. Only the thread that reads calls it.
   std::function<void(const Error&)> skip;
 };
+
+/// What `options`, which are for edges, mean for a list of vertices beside them.
+ReadOptions as_vertex_list(const ReadOptions& options);
 
 /// What was recognised in an input.
 struct InputShape {
@@ -87,6 +128,11 @@ class Source {
   virtual bool can_delete() const = 0;
   /// Whether the input's format says that its edges lead both ways, as KONECT's `% sym` does.
   virtual bool declares_undirected() const { return false; }
+  /// Whether targets are ids of the second kind, by the format or by the options.
+  virtual bool is_bipartite() const { return false; }
+  /// The vertices that the format declares apart from its rows, as Matrix Market does by their number, or
+  /// null. Unless they are taken before any `next`, they come as the first rows.
+  virtual std::unique_ptr<Source> take_vertices() { return nullptr; }
   /// Says what to do with the weight column, before any `next` or wait. By default it is ignored. Throws if
   /// `use` needs weights, and the input's rows have no such column.
   virtual void read_weights(WeightUse use) = 0;
