@@ -30,6 +30,7 @@ struct RunOptions {
   std::string vertices;
   std::optional<std::size_t> batch;
   ReadOptions read;
+  bool skip_bad_rows = false;
   bool undirected = false;
   bool simple = false;
   std::optional<Weight> min_weight;
@@ -65,6 +66,9 @@ struct RunOptions {
 
 /// `freshet run`.
 void run(const Catalog& catalog, const RunOptions& options);
+
+/// `freshet inspect`.
+void inspect(const RunOptions& options);
 
 struct PartitionCall {
   RunOptions run;

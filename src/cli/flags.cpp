@@ -1,11 +1,10 @@
-// Every flag, described once. This is the only file that sees CLI11, which is slow to compile.
+// The commands and their flags. This is the only file that sees CLI11, which is slow to compile.
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <functional>
 #include <utility>
 
@@ -13,164 +12,36 @@
 #include "cli/listing.hpp"
 #include "cli/machine.hpp"
 #include "cli/memory_guard.hpp"
+#include "cli/shared_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/values.hpp"
 #include "freshet/io/generator.hpp"
 
 namespace freshet::cli {
+
+CLI::Option* Section::value(Text name, Text kind, Text help, const std::function<void(Text)>& take) {
+  const auto checked = [name, kind, take](Text text) {
+    // CLI11 takes whatever comes next as the value, the next flag included.
+    if (text.starts_with("--")) throw wrong_call(fmt::format("{} needs its {} before {}", name, kind, text));
+    take(text);
+  };
+  return command_.add_option_function<std::string>(name, checked, help)->type_name(kind)->group(title_);
+}
+
+CLI::Option* Section::flag(Text name, Text help, const std::function<void()>& take) {
+  return command_.add_flag_callback(name, take, help)->group(title_);
+}
+
+void Section::list(Text name, Text kind, Text help, std::vector<std::string>& place) {
+  command_.add_option(name, place, help)->type_name(kind)->allow_extra_args(false)->group(title_);
+}
+
+void Section::yes_or_no(Text name, Text yes, Text no, std::optional<bool>& place) {
+  CLI::Option* positive = flag("--" + name, yes, [&place] { place = true; });
+  flag("--no-" + name, no, [&place] { place = false; })->excludes(positive);
+}
+
 namespace {
-
-using Text = const std::string&;
-
-constexpr std::array<std::pair<std::string_view, NumaPolicy>, 3> kNumaNames{
-    {{"local", NumaPolicy::kLocal}, {"interleave", NumaPolicy::kInterleave}, {"off", NumaPolicy::kOff}}};
-
-/// Adds flags to one section of a command's help. Values are parsed by us, for the sake of the messages.
-class Section {
- public:
-  Section(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
-
-  CLI::Option* value(Text name, Text kind, Text help, const std::function<void(Text)>& take) {
-    const auto checked = [name, kind, take](Text text) {
-      // CLI11 takes whatever comes next as the value, the next flag included.
-      if (text.starts_with("--"))
-        throw wrong_call(fmt::format("{} needs its {} before {}", name, kind, text));
-      take(text);
-    };
-    return command_.add_option_function<std::string>(name, checked, help)->type_name(kind)->group(title_);
-  }
-
-  void path(Text name, Text kind, Text help, std::string& place) {
-    value(name, kind, help, [name, &place](Text text) {
-      if (text.empty()) throw wrong_value(name, text, "a path");
-      place = text == "/dev/stdout" ? "-" : text;
-    });
-  }
-
-  template <class Place>
-  CLI::Option* count(Text name, Text help, Place& place, std::uint64_t least) {
-    return value(name, "N", help,
-                 [name, least, &place](Text text) { place = parse_count(name, text, least); });
-  }
-
-  void share(Text name, Text help, double& place) {
-    value(name, "SHARE", help, [name, &place](Text text) { place = parse_share(name, text); });
-  }
-
-  template <class Place>
-  void duration(Text name, Text help, Place& place, bool may_be_zero = false) {
-    value(name, "TIME", help, [=, &place](Text text) { place = parse_duration(name, text, may_be_zero); });
-  }
-
-  template <class Choices, class Place>
-  CLI::Option* choice(Text name, Text help, const Choices& choices, Place& place) {
-    std::string kind;
-    for (const auto& named : choices) kind += (kind.empty() ? "" : "|") + std::string(named.first);
-    const std::string what = name.starts_with('-') ? "value of " + name : CLI::detail::to_lower(name);
-    return value(name, kind, help,
-                 [what, &choices, &place](Text text) { place = parse_choice(what, text, choices); });
-  }
-
-  CLI::Option* flag(Text name, Text help, const std::function<void()>& take) {
-    return command_.add_flag_callback(name, take, help)->group(title_);
-  }
-  void flag(Text name, Text help, bool& place) {
-    flag(name, help, [&place] { place = true; });
-  }
-
- private:
-  CLI::App& command_;
-  std::string title_;
-};
-
-void add_input_flags(CLI::App& command, RunOptions& options) {
-  Section input(command, "Input");
-  ReadOptions& read = options.read;
-  input.path("--base", "FILE", "Load this whole, as batch 0", options.base);
-  input.path("--vertices", "FILE", "Declare these vertices, one a line", options.vertices);
-  input.count("--batch", "Rows in a batch, such as 500k (default: a whole input)", options.batch, 1);
-  input.value("--columns", "ROLES", "src=A,dst=B,weight=C,time=D,op=E, by header name or position from 1",
-              [&read](Text text) { read.columns = text; });
-  input.value("--separator", "CHAR", "What separates the columns",
-              [&read](Text text) { read.separator = parse_separator("--separator", text); });
-  input.value("--comments", "CHARS", "The characters that start a comment line",
-              [&read](Text text) { read.comments = text; });
-  CLI::Option* header =
-      input.flag("--header", "The first row names the columns", [&read] { read.header = true; });
-  input.flag("--no-header", "The first row is data", [&read] { read.header = false; })->excludes(header);
-  command.add_option("--kafka", read.kafka, "A setting for librdkafka, as name=value, or a file of them")
-      ->type_name("SETTING")
-      ->allow_extra_args(false)
-      ->group("Input");
-  input.flag("--undirected", "Every edge leads both ways", options.undirected);
-  input.flag("--simple", "Parallel copies of an edge count once", options.simple);
-  input.value("--min-weight", "X", "Leave out lighter rows", [&options](Text text) {
-    options.min_weight = to_number<Weight>(text);
-    if (!std::isfinite(options.min_weight.value_or(NAN))) throw wrong_value("--min-weight", text, "a number");
-  });
-}
-
-void add_time_flags(CLI::App& command, RunOptions& options) {
-  using namespace std::chrono_literals;
-  static constexpr std::array<std::pair<std::string_view, std::chrono::nanoseconds>, 7> kTimeUnits{
-      {{"ns", 1ns}, {"us", 1us}, {"ms", 1ms}, {"s", 1s}, {"min", 1min}, {"h", 1h}, {"d", 24h}}};
-  Section time(command, "Time");
-  time.duration("--window", "Keep the edges of this long a time, such as 7d", options.window.length);
-  time.duration("--slide", "Make a batch this often (default: the window's length)", options.window.slide);
-  time.count("--last", "Keep this many of the latest insertions", options.window.last, 1);
-  time.choice("--time-unit", "What a time of 1 means (default: told by size)", kTimeUnits,
-              options.read.time_unit);
-  time.flag("--follow", "Keep reading the last input as it grows, is rotated or gains files", options.follow);
-  time.duration("--interval", "Also end a batch by the clock (default: 1s with --follow or Kafka)",
-                options.interval);
-  time.duration("--lateness", "How long a window waits for live rows that are out of order", options.lateness,
-                true);
-  time.duration("--deadline", "Pause iterating after this long, and take the next batch", options.deadline,
-                true);
-}
-
-void add_output_flags(CLI::App& command, RunOptions& options) {
-  Section output(command, "Output");
-  Selection& selection = options.selection;
-  output.path("--out", "FILE", "The final table: .tsv, .csv or .jsonl (default: standard output)",
-              options.out);
-  output.duration("--out-every", "Replace --out this often while the run goes on", options.out_every, true);
-  output.count("--top", "Only the N highest rows", selection.top, 1);
-  output.value("--by", "COLUMN",
-               "What --top ranks by (default: the first score, or else size), or --path-to follows",
-               [&selection](Text text) { selection.by = text; });
-  output.flag("--sizes", "List components or communities and their sizes instead of vertices",
-              selection.sizes);
-  output.value("--path-to", "ID", "Only the rows of the path to this vertex, from its start",
-               [&selection](Text text) {
-                 if (text.empty()) throw wrong_value("--path-to", text, "the id of a vertex");
-                 selection.path_to = text;
-               });
-  output.path("--changes", "FILE", "The rows that each batch adds, changes or removes", options.changes);
-  output.share("--change-threshold", "How far a real value moves before it has changed (default: 1%)",
-               options.change_threshold);
-  output.path("--events", "FILE", "The components that appear, merge, split, are renamed or vanish",
-              options.events);
-  output.path("--snapshots", "DIR", "The whole table after every batch", options.snapshots);
-  output.path("--stats", "FILE", "One JSON line for each batch", options.stats);
-  output.flag("--quiet", "No notes and no progress bar", options.quiet);
-}
-
-void add_threads_flag(Section& section, RuntimeOptions& runtime) {
-  section.value("--threads", "N", "Threads to use (default: the physical cores allowed)",
-                [&runtime](Text text) {
-                  runtime.threads =
-                      static_cast<unsigned>(parse_count("--threads", text, 1, RuntimeOptions::kMaxThreads));
-                });
-}
-
-void add_machine_flags(Section& section, RuntimeOptions& runtime) {
-  add_threads_flag(section, runtime);
-  section.choice("--numa", "Where memory is placed (default: local)", kNumaNames, runtime.numa);
-  section.value("--memory-limit", "SIZE",
-                "Stop rather than use more, such as 4G (default: what the machine or cgroup allows)",
-                [&runtime](Text text) { runtime.memory_limit = parse_size("--memory-limit", text); });
-}
 
 /// The parameters of a catalog that have one name, and whose they are.
 struct Namesakes {
@@ -308,6 +179,18 @@ void carry_out_partition(const CLI::App& command, const PartitionCall& call) {
   run_partition(call);
 }
 
+CLI::App* add_inspect(CLI::App& app, RunOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("inspect", "Show how inputs are read, their first rows and their counts");
+  command.add_option("INPUT", options.inputs, "Files, folders of part files, or - for standard input")
+      ->type_name("");
+  Section flags(command, "Options");
+  add_reading_flags(flags, options);
+  add_time_unit_flag(flags, options.read);
+  add_machine_flags(flags, options.runtime);
+  return &command;
+}
+
 struct GenerateOptions {
   GeneratorOptions graph;
   std::string out = "-";
@@ -397,6 +280,8 @@ void dispatch(int argc, const char* const* argv, const Program& program) {
   const CLI::App* run_command = add_run(app, program.algorithms, run_options);
   PartitionCall partition_call{.run = {.runtime = program.runtime}};
   const CLI::App* partition_command = add_partition(app, partition_call);
+  RunOptions inspect_options{.runtime = program.runtime};
+  const CLI::App* inspect_command = add_inspect(app, inspect_options);
   std::string name;
   CLI::App* list_command =
       app.add_subcommand("algorithms", "List the algorithms, their parameters and columns");
@@ -419,6 +304,10 @@ void dispatch(int argc, const char* const* argv, const Program& program) {
     run(program.algorithms, run_options);
   }
   if (partition_command->parsed()) carry_out_partition(*partition_command, partition_call);
+  if (inspect_command->parsed()) {
+    const MemoryGuard guard(inspect_options.runtime.memory_limit);
+    inspect(inspect_options);
+  }
   if (list_command->parsed()) print(list_algorithms(program.algorithms, name));
   if (generate_command->parsed()) generate(generate_options);
 }

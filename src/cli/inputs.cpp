@@ -5,6 +5,7 @@
 
 #include "cli/values.hpp"
 #include "freshet/base/error.hpp"
+#include "io/wrapped_source.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -27,7 +28,8 @@ bool has_live_input(const RunOptions& options) {
                              [&](const std::string& path) { return may_wait(path, options.follow); });
 }
 
-Inputs::Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop, Reporter report)
+Inputs::Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop, Reporter report,
+               SkippedRows& skipped)
     : read_(options.read),
       weights_(options.min_weight ? std::max(needed, WeightUse::kSigned) : needed),
       undirected_(options.undirected) {
@@ -36,6 +38,7 @@ Inputs::Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop
                                          : TimeUse::kIgnored;
   read_.stop = std::move(stop);
   read_.report = std::move(report);
+  if (options.skip_bad_rows) read_.skip = skipped.listener();
   if (!options.vertices.empty()) inputs_.push_back({options.vertices, Role::kVertices});
   if (!options.base.empty()) inputs_.push_back({options.base, Role::kBase});
   for (const std::string& path : options.inputs) inputs_.push_back({path, Role::kUpdates});
@@ -55,6 +58,7 @@ Inputs::Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop
     input.source = open(input);
     can_delete_ = can_delete_ || input.source->can_delete();
     undirected_ = undirected_ || input.source->declares_undirected();
+    read_.bipartite = read_.bipartite || input.source->is_bipartite();
     const std::optional<std::uint64_t> bytes = input.source->progress().total_bytes;
     done_.total_bytes =
         bytes && done_.total_bytes ? std::optional(*bytes + *done_.total_bytes) : std::nullopt;
@@ -63,13 +67,15 @@ Inputs::Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop
   // A deletion may name the weight of the copy that it removes.
   if (can_delete_) weights_ = std::max(weights_, WeightUse::kKept);
   for (Input& input : inputs_) {
-    if (input.source) set_weights(input);
+    if (!input.source) continue;
+    if (bipartite() && !input.source->is_bipartite())
+      input.source = io::with_two_sides(std::move(input.source));
+    set_weights(input);
   }
 }
 
 ReadOptions Inputs::read_options(const Input& input) const {
-  if (input.role == Role::kVertices)
-    return {.comments = read_.comments, .vertex_list = true, .stop = read_.stop};
+  if (input.role == Role::kVertices) return as_vertex_list(read_);
   ReadOptions options = read_;
   options.follow = input.follow;
   if (input.role == Role::kBase) options.times = TimeUse::kIgnored;
@@ -102,6 +108,8 @@ bool Inputs::advance() {
     input.source = open(input);
     if (input.source->declares_undirected() && !undirected_)
       throw Error(input.path, 0, "its edges lead both ways, unlike those before it; pass --undirected");
+    if (input.source->is_bipartite() && !bipartite())
+      throw Error(input.path, 0, "it is bipartite, unlike the inputs before it; pass --bipartite");
     set_weights(input);
   }
   return true;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/skipped_rows.hpp"
 
 namespace freshet::cli {
 
@@ -20,11 +21,14 @@ class Inputs {
 
   /// Looks into each of them, and throws if one cannot be read. A pipe behind another input is left until its
   /// turn, and taken to delete. `needed` is what the algorithms ask for.
-  Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop, Reporter report);
+  Inputs(const RunOptions& options, WeightUse needed, std::stop_token stop, Reporter report,
+         SkippedRows& skipped);
 
   bool can_delete() const { return can_delete_; }
   /// By `--undirected`, or by an input's format.
   bool undirected() const { return undirected_; }
+  /// Likewise. One such input gives all of them two sides.
+  bool bipartite() const { return read_.bipartite; }
 
   /// Closes the current input and turns to the next, if there is one.
   bool advance();

@@ -123,6 +123,7 @@ void Intake::order_by_time() {
 }
 
 void Intake::read() {
+  if (const std::unique_ptr<Source> vertices = inputs_.source().take_vertices()) feed(*vertices, *lasting_);
   if (inputs_.role() != Inputs::Role::kUpdates) {
     feed(inputs_.source(), *lasting_);
     // Declared vertices join the first batch.

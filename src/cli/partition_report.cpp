@@ -36,6 +36,7 @@ Table edge_rows(const Graph& graph, std::span<const Edge> edges, const PartOf& p
     table.columns.push_back({"src", graph.ids().column(sources)});
     table.columns.push_back({"dst", graph.ids().column(targets)});
     table.columns.push_back({"part", std::move(parts)});
+    if (graph.options().bipartite) show_kinds(table);
     return table;
   });
 }
@@ -165,6 +166,7 @@ void PartitionReport::split(const Results& results) const {
   const auto rows = [&](std::span<const Vertex> some, std::size_t) {
     Table table = results.values(some);
     table.columns.insert(table.columns.begin(), {"vertex", graph.ids().column(some)});
+    if (graph.options().bipartite) show_kinds(table);
     return table;
   };
   const auto& partition = only<VertexPartition>(results);

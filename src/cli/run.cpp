@@ -28,6 +28,7 @@ SessionOptions session_options(const RunOptions& options, const Inputs& inputs, 
   const bool one_batch =
       options.base.empty() ? options.inputs.size() == 1 && !is_cut : options.inputs.empty();
   return {.graph = {.undirected = inputs.undirected(),
+                    .bipartite = inputs.bipartite(),
                     .simple = options.simple,
                     .insert_only = !deletes,
                     .keep_edges = keep_edges},
@@ -35,10 +36,6 @@ SessionOptions session_options(const RunOptions& options, const Inputs& inputs, 
           .first_batch = options.base.empty() ? 1U : 0U,
           .placement = options.placement,
           .deadline = options.deadline};
-}
-
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
 /// Takes each batch through the session to the outputs.
@@ -49,7 +46,8 @@ class Run final : public Operator {
         choice_(choice),
         bar_(!options.quiet && !is_terminal(options.changes) && !is_terminal(options.stats)),
         signals_(has_live_input(options) ? std::make_unique<StopOnSignal>(stop_) : nullptr),
-        inputs_(options, choice.needs().weights, stop_.get_token(), reporter()),
+        skipped_([this](const std::string& fault) { note("skipped " + fault); }),
+        inputs_(options, choice.needs().weights, stop_.get_token(), reporter(), skipped_),
         session_(session_options(options, inputs_, choice.needs())),
         intake_(options, inputs_, reporter(), *this) {
     const Results results = choice.attach(session_);
@@ -68,6 +66,7 @@ class Run final : public Operator {
     }
     intake_.finish();
     if (stop_.stop_requested()) note("stopped by a signal, after " + counted(rows_, "row", "rows"));
+    if (skipped_.count() != 0) note_skipped();
     if (!stop_.stop_requested()) choice_.require_named_vertices(session_.graph());
     if (options_.selection.path_to) check_path(*options_.selection.path_to);
     if (ignored_ != 0) note_ignored();
@@ -146,6 +145,12 @@ class Run final : public Operator {
     if (!results.reaches(options_.selection)) note(fmt::format("no path leads to vertex \"{}\"", end));
   }
 
+  void note_skipped() {
+    if (rows_ == 0 && !stop_.stop_requested())
+      throw Error("every row is bad, which is likelier a misreading; see why with freshet inspect");
+    note("skipped " + counted(skipped_.count(), "bad row", "bad rows"));
+  }
+
   void note_ignored() {
     std::string message =
         fmt::format("ignored {} of what was not there", counted(ignored_, "deletion", "deletions"));
@@ -168,6 +173,7 @@ class Run final : public Operator {
   ProgressBar bar_;
   std::stop_source stop_;
   std::unique_ptr<StopOnSignal> signals_;
+  SkippedRows skipped_;
   Inputs inputs_;
   Session session_;
   Intake intake_;

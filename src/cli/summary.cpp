@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/terminal.hpp"
+#include "cli/values.hpp"
 #include "freshet/engine/tables.hpp"
 
 namespace freshet::cli {
@@ -14,10 +15,6 @@ namespace {
 
 /// These say what the last batch cost rather than what it found, and are left to `--stats`.
 constexpr std::array<std::string_view, 3> kCostFigures{"edges_processed", "rounds_refined", "history_bytes"};
-
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", fmt::group_digits(count), count == 1 ? one : many);
-}
 
 std::string figure_text(const Figure& figure) {
   std::string name(figure.name);

@@ -1,6 +1,6 @@
 #include "cli/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -86,6 +86,10 @@ char parse_separator(std::string_view flag, std::string_view text) {
   if (text.size() != 1 || text == "\n" || text == "\r")
     throw wrong_value(flag, text, "one character, tab or space");
   return text.front();
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", fmt::group_digits(count), count == 1 ? one : many);
 }
 
 }  // namespace freshet::cli

@@ -53,4 +53,7 @@ auto parse_choice(std::string_view kind, std::string_view text, const Choices& c
   throw unknown_name(kind, text, names);
 }
 
+/// As in: 1,204 rows.
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many);
+
 }  // namespace freshet::cli
