@@ -12,7 +12,7 @@ from pathlib import Path
 
 from . import machine, plots
 from .bench import Bench
-from .comparisons import peers, scaling, shapes, spark, windows
+from .comparisons import peers, reading, scaling, shapes, spark, windows
 from .freshet import Freshet, read_stats
 from .options import parse
 from .process import Failure, say, spell
@@ -21,6 +21,7 @@ from .report import Report
 COMPARISONS = {
     "spark": spark.compare,
     "peers": peers.compare,
+    "reading": reading.compare,
     "scaling": scaling.compare,
     "shapes": shapes.compare,
     "windows": windows.compare,

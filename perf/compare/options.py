@@ -64,7 +64,7 @@ def heap(text: str) -> str:
 
 
 def _shared(parser: Parser, scale: float, repeats: int, timeout: int) -> None:
-    if not parser.prog.endswith("windows"):
+    if not parser.prog.endswith(("windows", "reading")):
         parser.option("--algorithms", "LIST", some_of(["wcc", "pagerank"]), "wcc,pagerank", "what to compute")
     parser.option("--tolerance", "X", between(1e-10, 0.01), 1e-4, "PageRank's total error")
     parser.option("--scale", "X", between(1e-4, 100), scale, "size of a generated graph; at 1, social has 69M edges")
@@ -145,6 +145,10 @@ def parse(arguments: Sequence[str]) -> Namespace:
     windows.option("--every", "N", count, 1, "run Raphtory on every Nth window, and estimate the rest")
     windows.option("--deadline", "MS", count, 50, "for parts: milliseconds of iterating before a pause")
     _shared(windows, scale=0.05, repeats=1, timeout=1800)
+
+    reading = command("reading", "each input format beside pyarrow's reader, and each output format")
+    _input(reading)
+    _shared(reading, scale=0.1, repeats=5, timeout=600)
 
     plot = command("plot", "draws the --stats of any run, or the results.json of a comparison again")
     plot.add_argument("file", metavar="FILE", type=Path, help="STATS.jsonl or results.json")
