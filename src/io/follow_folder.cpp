@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "io/follow.hpp"
 #include "io/text.hpp"
@@ -14,11 +15,13 @@ namespace fs = std::filesystem;
 
 /// Files that have lost their names are looked for, and then forgotten, once there are about this many.
 constexpr std::size_t kNamelessFiles = 256;
+/// The halves of a renaming come together, or nearly.
+constexpr std::size_t kDeparturesKept = 16;
 
 class FolderFollower final : public Follower {
  public:
   FolderFollower(const std::string& folder, const std::stop_token& stop) : Follower(stop), folder_(folder) {
-    watch().add(folder);
+    watch().add_folder(folder);
   }
 
  private:
@@ -28,8 +31,11 @@ class FolderFollower final : public Follower {
     std::uint64_t arrival = 0;
     /// The last listing of the folder that had it, or that came before it.
     std::uint64_t listing = 0;
-    /// False for a file that was moved in, and so is taken to be finished.
-    bool written_here = false;
+  };
+  /// The first half of a renaming.
+  struct Departure {
+    std::uint32_t cookie;
+    bool moved_in;
   };
   /// What has happened to each name, as an inotify mask.
   using Changes = std::map<std::string, std::uint32_t, NaturalOrder>;
@@ -39,11 +45,13 @@ class FolderFollower final : public Follower {
     bool list = entries_.size() > 2 * names_.size() + kNamelessFiles;
     for (const Watch::Event& event : watch.take()) {
       list |= event.name.empty();
-      if (!event.name.empty() && is_data_file(event.name)) changes[event.name] |= event.mask;
+      if (event.name.empty() || !is_data_file(event.name)) continue;
+      changes[event.name] |= event.mask;
+      track_moves(event);
     }
     if (list) add_all_names(changes);
     for (const auto& [name, mask] : changes) take_over_if_compressed(name, changes);
-    for (const auto& [name, mask] : changes) look_at(name, mask);
+    look_at_all(changes, watch);
     // One listing can miss a file that is renamed meanwhile.
     for (auto entry = entries_.begin(); list && entry != entries_.end();)
       entry = entry->second.listing + 2 <= listings_ ? forget(entry) : std::next(entry);
@@ -59,6 +67,29 @@ class FolderFollower final : public Follower {
       if (entry.file) files.push_back(entry.file);
     }
     return files;
+  }
+
+  /// Only the order of events tells whether the file that has a name in the end was moved in.
+  void track_moves(const Watch::Event& event) {
+    if ((event.mask & IN_MOVED_FROM) != 0) {
+      departures_.push_back({event.cookie, moved_in_.erase(event.name) != 0});
+      if (departures_.size() > kDeparturesKept) departures_.pop_front();
+    } else if ((event.mask & (IN_MOVED_TO | IN_CREATE | IN_MODIFY | IN_DELETE)) != 0) {
+      const auto from = std::ranges::find(departures_, event.cookie, &Departure::cookie);
+      moved_in_.erase(event.name);
+      if ((event.mask & IN_MOVED_TO) != 0 && (from == departures_.end() || from->moved_in))
+        moved_in_.insert(event.name);
+    }
+  }
+
+  /// What is found under a name may be newer than the events at hand. Those that come meanwhile show where.
+  void look_at_all(const Changes& changes, Watch& watch) {
+    std::vector<std::optional<FileStatus>> found;
+    for (const auto& [name, mask] : changes) found.push_back(status_of(folder_ / name));
+    std::map<std::string, std::uint32_t> since;
+    for (const Watch::Event& event : watch.peek()) since[event.name] |= event.mask;
+    auto status = found.begin();
+    for (const auto& [name, mask] : changes) look_at(name, *status++, mask, since[name]);
   }
 
   void add_all_names(Changes& changes) {
@@ -95,14 +126,12 @@ class FolderFollower final : public Follower {
     entries_.insert(std::move(entry));
   }
 
-  void look_at(const std::string& name, std::uint32_t mask) {
-    const std::string path = folder_ / name;
-    const std::optional<FileStatus> status = status_of(path);
-    bool same_name = false;
+  /// `mask` is what had happened to `name` before it was found to have `status`, and `since` perhaps after.
+  void look_at(const std::string& name, const std::optional<FileStatus>& status, std::uint32_t mask,
+               std::uint32_t since) {
     if (const auto known = names_.find(name); known != names_.end()) {
-      same_name = status && status->identity == known->second;
       const auto entry = entries_.find(known->second);
-      const bool removed = (mask & (IN_DELETE | IN_MOVED_TO)) != 0 && (mask & IN_MOVED_FROM) == 0;
+      const bool removed = (mask & (IN_DELETE | IN_MOVED_TO)) != 0 && ((mask | since) & IN_MOVED_FROM) == 0;
       if (removed && entry != entries_.end() && (!status || status->identity != known->second)) forget(entry);
       names_.erase(known);
     }
@@ -114,11 +143,8 @@ class FolderFollower final : public Follower {
     entry.listing = listings_;
     names_[name] = status->identity;
     if (!entry.file) return;
-    entry.written_here |= (mask & (IN_CREATE | IN_MODIFY | Watch::kAnything)) != 0;
-    // A listing may find a file before the news that it was moved in.
-    const bool moved_in = (is_new || same_name) && (mask & (IN_CREATE | IN_MODIFY)) == 0;
-    if ((mask & IN_MOVED_TO) != 0 && (moved_in || !entry.written_here)) entry.file->declare_whole();
-    entry.file->rename(path);
+    if (since == 0 && moved_in_.erase(name) != 0) entry.file->declare_whole();
+    entry.file->rename(folder_ / name);
     entry.file->grow(status->size, is_new || (mask & ~std::uint32_t{IN_MODIFY}) != 0);
     changed_[entry.arrival] = entry.file;
   }
@@ -150,6 +176,9 @@ class FolderFollower final : public Follower {
   Entries entries_;
   std::map<std::string, FileIdentity> names_;
   std::map<std::uint64_t, std::shared_ptr<GrowingFile>> changed_;
+  /// The names of files that were moved in, and so are finished, but have yet to be told.
+  std::set<std::string> moved_in_;
+  std::deque<Departure> departures_;
   std::uint64_t arrivals_ = 0;
   std::uint64_t listings_ = 0;
 };

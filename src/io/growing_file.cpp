@@ -22,7 +22,7 @@ std::uint64_t skip(Unpacker& unpacker, std::uint64_t count) {
 
 GrowingFile::GrowingFile(std::string path, FileIdentity identity, Descriptor descriptor)
     : path_(std::move(path)),
-      identity_(identity),
+      identity_(std::move(identity)),
       descriptor_(std::move(descriptor)),
       stays_open_(descriptor_) {}
 
@@ -32,7 +32,7 @@ void GrowingFile::grow(std::uint64_t size, bool at_rest) {
 }
 
 void GrowingFile::go_on_packed(FileIdentity identity) {
-  identity_ = identity;
+  identity_ = std::move(identity);
   descriptor_.close();
   packed_ = at_rest_ = true;
 }

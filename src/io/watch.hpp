@@ -12,11 +12,14 @@
 
 namespace freshet::io {
 
-/// Tells a file from all others, whatever it is called. Its birth counts, since inode numbers are reused.
+/// Tells a file from all others, whatever it is called. An inode's number is reused, and may be within the
+/// tick of the clock that dates births.
 struct FileIdentity {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
   std::int64_t born = 0;
+  /// The file system's handle, which has the inode's generation in it. Empty if it gives none that lasts.
+  std::string handle;
 
   auto operator<=>(const FileIdentity&) const = default;
 };
@@ -47,16 +50,21 @@ class Watch {
   };
 
   /// A file's watch ends when the file is removed.
-  int add(const std::string& path);
+  int add(const std::string& path, std::uint32_t flags = 0);
+  /// Hears of a folder's files only for as long as they have their names.
+  void add_folder(const std::string& path) { add(path, IN_EXCL_UNLINK); }
   void remove(int watch) const;
 
   /// What has happened since the last call. The first says that anything has.
   std::vector<Event> take();
+  /// What has happened since `take`, and is left for its next call.
+  const std::vector<Event>& peek();
   /// Sleeps until there may be something to take, or `alarm` rings.
   void wait(const Alarm& alarm);
 
  private:
   Descriptor events_{::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+  std::vector<Event> heard_;
   bool deaf_ = false;
   bool unsure_ = true;
 };
