@@ -70,21 +70,22 @@ std::optional<Duration> usual_interval(const std::string& path, const ReadOption
 void feed(Source& source, Operator& first, std::optional<Duration> interval) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  // Set while rows wait for a cut.
-  std::optional<Moment> due;
+  constexpr Moment kNever = Moment::max();
+  // When the rows that wait get their cut.
+  Moment due = kNever;
   for (;;) {
-    for (std::optional<Moment> wake = start; wake || due;) {
-      if (due && Clock::now() >= *due) {
+    for (std::optional<Moment> wake = start; wake || due != kNever;) {
+      if (due != kNever && Clock::now() >= due) {
         first.cut({});
-        due.reset();
+        due = kNever;
         wake = start;
       }
-      if (source.wait_until(std::min(wake.value_or(Moment::max()), due.value_or(Moment::max())))) break;
+      if (source.wait_until(std::min(wake.value_or(kNever), due))) break;
       if (wake && Clock::now() >= *wake) wake = first.idle();
     }
     const std::span<const RowSlice> piece = source.next(kRowsPerPush);
     if (piece.empty()) return;
-    if (interval && !due) due = start + ((Clock::now() - start) / *interval + 1) * *interval;
+    if (interval && due == kNever) due = start + ((Clock::now() - start) / *interval + 1) * *interval;
     first.push(piece);
   }
 }
