@@ -11,13 +11,12 @@
 #include "freshet/engine/tables.hpp"
 #include "stream/pieces.hpp"
 #include "stream/ranking.hpp"
+#include "stream/wrong_call.hpp"
 
 namespace freshet {
 namespace {
 
 using Field = Results::Field;
-
-Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
 
 template <class Keep>
 std::vector<std::string> names_of(std::span<const Field> fields, const Keep& keep) {

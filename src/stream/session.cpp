@@ -6,14 +6,13 @@
 
 #include "freshet/base/error.hpp"
 #include "freshet/partition/placement.hpp"
+#include "stream/wrong_call.hpp"
 
 namespace freshet {
 namespace {
 
 /// The most rows that are staged at once: work for every thread, in a few tens of megabytes.
 constexpr std::size_t kPieceRows = std::size_t{1} << 20;
-
-Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
 
 /// The algorithm whose groups have events: `wcc`, or else the first that has groups.
 const Follower& grouping_of(const Results& results) {

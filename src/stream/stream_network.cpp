@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "freshet/base/error.hpp"
+#include "stream/wrong_call.hpp"
 
 namespace freshet {
-namespace {
-
-Error wrong_call(const std::string& cause) { return Error(cause, Error::Kind::kWrongCall); }
-
-}  // namespace
 
 void GraphStream::Node::push(std::span<const RowSlice> rows) {
   open_ = true;

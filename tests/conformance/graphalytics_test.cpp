@@ -20,7 +20,7 @@
 namespace freshet::test {
 namespace {
 
-struct Case {
+struct Validation {
   std::string algorithm;
   /// An adjacency list, or the stem of a `.v` and an `.e` file.
   std::string input;
@@ -31,10 +31,10 @@ struct Case {
   bool undirected() const { return input.find("undir") != std::string::npos; }
 };
 
-void PrintTo(const Case& test, std::ostream* out) { *out << test.output; }
+void PrintTo(const Validation& test, std::ostream* out) { *out << test.output; }
 
-std::vector<Case> cases() {
-  std::vector<Case> all;
+std::vector<Validation> cases() {
+  std::vector<Validation> all;
   for (const std::string kind : {"dir", "undir"}) {
     const auto add = [&](const std::string& algorithm, std::string folder, const std::string& parameter,
                          const Value& own, const Value& in_example) {
@@ -54,7 +54,7 @@ std::vector<Case> cases() {
   return all;
 }
 
-class Graphalytics : public testing::TestWithParam<Case> {
+class Graphalytics : public testing::TestWithParam<Validation> {
  protected:
   void SetUp() override {
     if (data_folder().empty()) GTEST_SKIP() << "FRESHET_TEST_DATA is not set";

@@ -19,7 +19,7 @@ struct Katz {
   Value apply(VertexView /*v*/, double total) const { return 1 + attenuation * total; }
 };
 
-Table reference(const PlainGraph& graph, const Arguments& arguments) {
+Table plain_katz(const PlainGraph& graph, const Arguments& arguments) {
   require_exact(arguments);
   std::vector<double> walks(graph.ids.size(), 1);
   RealColumn katz(graph.ids.size(), 1);
@@ -41,7 +41,7 @@ Description describe_katz() {
        .help = "Katz centrality",
        .parameters = {iterations_parameter(10), {"attenuation", "what an edge leaves of a walk", 0.01, 0, 1}},
        .columns = {{.name = "katz", .help = "the attenuated walks that end here", .score = true}},
-       .reference = reference,
+       .reference = plain_katz,
        .compare = [](const Comparison& comparison) { return compare_within(comparison, 1e-9, 0); }},
       [](const Arguments& arguments) {
         return Katz{iterations(arguments), arguments.get<double>("attenuation")};

@@ -23,7 +23,7 @@ struct WidestPath {
   static bool better(Value a, Value b) { return a > b; }
 };
 
-Table reference(const PlainGraph& graph, const Arguments& arguments) {
+Table plain_widths(const PlainGraph& graph, const Arguments& arguments) {
   RealColumn width(graph.ids.size(), 0);
   if (const auto source = graph.find(arguments.get<VertexName>("source").id)) width[*source] = kUnlimited;
   for (RealColumn before; before != width;) {
@@ -45,6 +45,6 @@ Description describe_widest_path() {
                        .fallback = VertexName(),
                        .presence = Presence::kRequired}},
        .columns = {{.name = "width", .help = "the least weight on the path, or 0", .score = true}},
-       .reference = reference},
+       .reference = plain_widths},
       [](const Arguments& arguments) { return WidestPath{arguments.get<VertexName>("source").id}; });
 }

@@ -76,7 +76,7 @@ struct Beliefs {
   std::size_t count() const { return seeds.label_count(); }
 };
 
-Scores reference(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
+Scores plain_beliefs(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
   const std::size_t count = seeds.label_count();
   const std::vector<PlainGraph::Link> arcs = graph.arcs_both_ways();
   // Adds to `logs` the rounded logarithms of what `known` implies, through the matrix of `agreement`.
@@ -135,7 +135,7 @@ std::unique_ptr<BeliefPropagation> BeliefPropagation::make(Graph& graph, const O
 Description describe(std::type_identity<BeliefPropagation> /*algorithm*/) {
   Description description = labels::describe_labelling(
       "belief-propagation", "labels from seeds, by multiplying the neighbours' evidence",
-      labels::parameters(), labels::reference);
+      labels::parameters(), labels::plain_beliefs);
   description.make = [](Graph& graph, const Arguments& arguments) {
     return BeliefPropagation::make(
         graph, {arguments.get<LabelList>("seeds"), iterations(arguments), arguments.get<double>("homophily"),

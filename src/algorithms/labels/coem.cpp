@@ -41,7 +41,7 @@ struct Mean {
   Value scores(const Self& self, const Value& total) const { return apply(self, total); }
 };
 
-Scores reference(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
+Scores plain_means(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
   std::vector<PlainGraph::Link> arcs = graph.arcs_both_ways(arguments.get<bool>("weighted"));
   std::erase_if(arcs, [&](const PlainGraph::Link& arc) {
     return arc.weight == 0 || seeds.label_of(graph.ids[arc.to]) != kNoLabel;
@@ -73,7 +73,7 @@ std::unique_ptr<Coem> Coem::make(Graph& graph, const Options& options) {
 Description describe(std::type_identity<Coem> /*algorithm*/) {
   Description description =
       labels::describe_labelling("coem", "labels from seeds, by co-training the two sides of a graph",
-                                 {weighted_parameter()}, labels::reference);
+                                 {weighted_parameter()}, labels::plain_means);
   description.make = [](Graph& graph, const Arguments& arguments) {
     return Coem::make(graph, {arguments.get<LabelList>("seeds"), iterations(arguments),
                               arguments.get<bool>("weighted"), history_options(arguments)});

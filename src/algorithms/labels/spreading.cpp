@@ -51,7 +51,7 @@ struct Spread {
   }
 };
 
-Scores reference(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
+Scores plain_spreading(const PlainGraph& graph, const Seeds& seeds, const Arguments& arguments) {
   const double alpha = arguments.get<double>("alpha");
   std::vector<PlainGraph::Link> arcs = graph.arcs(arguments.get<bool>("weighted"));
   std::vector<double> out(graph.ids.size());
@@ -97,7 +97,7 @@ std::unique_ptr<LabelSpreading> LabelSpreading::make(Graph& graph, const Options
 Description describe(std::type_identity<LabelSpreading> /*algorithm*/) {
   Description description =
       labels::describe_labelling("label-spreading", "labels from seeds, by diffusion along the edges",
-                                 {labels::alpha_parameter(), weighted_parameter()}, labels::reference);
+                                 {labels::alpha_parameter(), weighted_parameter()}, labels::plain_spreading);
   description.make = [](Graph& graph, const Arguments& arguments) {
     return LabelSpreading::make(
         graph, {arguments.get<LabelList>("seeds"), iterations(arguments), arguments.get<double>("alpha"),
