@@ -5,6 +5,8 @@
 // It stores each round's totals and values. After a batch it refines them round by round, from the changed
 // edges outwards. From the first round that it has not kept, or that is dearer to refine than to compute, it
 // runs forward as a fresh run would: on the vertices whose inputs changed since the round before, or on all.
+//
+// Steps that run once a round are `noinline`, here and in history/: copies would only slow the compiler.
 
 #include <algorithm>
 #include <cstdint>
@@ -124,13 +126,13 @@ class History : public ProgramBase<History<P, Base>, Base> {
     return useless_runs_++ % kRunsPerTry == 0 || options_.history_rounds.has_value();
   }
 
-  void begin_batch() {
+  [[gnu::noinline]] void begin_batch() {
     state_.grow();
     state_.edges_processed = 0;
     rounds_refined_ = 0;
   }
 
-  void restart(bool keep_history) {
+  [[gnu::noinline]] void restart(bool keep_history) {
     keeps_history_ = keep_history;
     costs_ = {0};
     history::first_round(state_);
@@ -183,7 +185,7 @@ class History : public ProgramBase<History<P, Base>, Base> {
     return round;
   }
 
-  void forget_after(Round round) {
+  [[gnu::noinline]] void forget_after(Round round) {
     state_.values.erase(round + 1, state_.values.size());
     state_.totals.erase(round + 1, state_.totals.size());
     state_.measures.resize(round + 1);
@@ -227,7 +229,7 @@ class History : public ProgramBase<History<P, Base>, Base> {
     state_.totals.flatten(round);
   }
 
-  void prune(Round round) {
+  [[gnu::noinline]] void prune(Round round) {
     if (!keeps_history_ || round >= costs_.size()) return;
     state_.values.prune_if_settled(round);
     state_.totals.prune_if_settled(round);

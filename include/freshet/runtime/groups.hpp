@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "freshet/base/buffer.hpp"
+#include "freshet/base/function_ref.hpp"
 #include "freshet/runtime/grain.hpp"
 #include "freshet/runtime/ownership.hpp"
 #include "freshet/runtime/parallel.hpp"
@@ -85,17 +86,30 @@ class Groups {
   Buffer<std::size_t> cursors_;
 };
 
+/// Splits `vertices` into the groups of `owners`.
+[[gnu::noinline]] inline void group_by_owner(std::span<const Vertex> vertices, const Owners& owners,
+                                             Groups<Vertex>& groups) {
+  groups.assign(
+      vertices.size(), owners.size(), [&](std::size_t i) { return vertices[i]; },
+      [&](std::size_t i) { return owners(vertices[i]); });
+}
+
+/// Calls `visit(share)` on shares that cover `vertices`, each on the one thread that has its blocks.
+[[gnu::noinline]] inline void for_owned_shares(std::span<const Vertex> vertices,
+                                               FunctionRef<void(std::span<const Vertex>)> visit) {
+  const Owners owners(vertices.size());
+  if (owners.size() == 1) return visit(vertices);
+  Groups<Vertex> by_owner;
+  group_by_owner(vertices, owners, by_owner);
+  owners.run([&](std::size_t group) { visit(by_owner[group]); });
+}
+
 /// Calls `visit(v)` for each of `vertices`, on the one thread that has its block.
 template <class Visit>
 void for_each_owned(std::span<const Vertex> vertices, const Visit& visit) {
-  const Owners owners(vertices.size());
-  if (owners.size() == 1) return void(std::for_each(vertices.begin(), vertices.end(), visit));
-  Groups<Vertex> by_owner;
-  by_owner.assign(
-      vertices.size(), owners.size(), [&](std::size_t i) { return vertices[i]; },
-      [&](std::size_t i) { return owners(vertices[i]); });
-  owners.run(
-      [&](std::size_t group) { std::for_each(by_owner[group].begin(), by_owner[group].end(), visit); });
+  if (vertices.empty()) return;
+  for_owned_shares(vertices,
+                   [&](std::span<const Vertex> share) { std::for_each(share.begin(), share.end(), visit); });
 }
 
 /// Sorts `items` by sample sort: sampled splitters make groups, which are sorted side by side.

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "freshet/base/function_ref.hpp"
 #include "freshet/engine/history/state.hpp"
 #include "freshet/traverse/mailbox.hpp"
 
@@ -55,7 +56,7 @@ class SparseRound {
   }
 
   /// Starts on `round`, whose totals lie in `layer`.
-  void begin(Round round, std::size_t layer) {
+  [[gnu::noinline]] void begin(Round round, std::size_t layer) {
     round_ = round;
     layer_ = layer;
     tally_ = {};
@@ -116,9 +117,7 @@ class SparseRound {
   void apply(std::size_t from, std::size_t into) {
     const Flow flow = state_.flow(round_);
     owners_ = Owners(affected_.size());
-    by_owner_.assign(
-        affected_.size(), owners_.size(), [&](std::size_t i) { return affected()[i]; },
-        [&](std::size_t i) { return owners_(affected()[i]); });
+    group_by_owner(affected(), owners_, by_owner_);
     if (outcomes_.size() < owners_.size()) outcomes_.resize(owners_.size());
     owners_.run([&](std::size_t group) {
       const std::span<const Vertex> mine = by_owner_[group];
@@ -151,7 +150,7 @@ class SparseRound {
     if constexpr (Program::kMeasures) settle_measure();
   }
 
-  void commit(std::size_t into) {
+  [[gnu::noinline]] void commit(std::size_t into) {
     owners_.run([&](std::size_t group) {
       const Buffer<Change>& mine = outcomes_[group].changes;
       pipeline(
@@ -225,8 +224,9 @@ class SparseRound {
     }
   }
 
-  template <class Write>
-  void post(Items senders, const Write& write) {
+  /// Not a template, so that the delivery is compiled once. `write` is called once for many senders.
+  [[gnu::noinline]] void post(Items senders,
+                              FunctionRef<void(std::size_t, std::size_t, Buffer<Mail>&)> write) {
     salt_ += 0x9e3779b97f4a7c15U;
     tally_ += mailbox_.post(senders, write, Receiver{*this}, affected_);
   }

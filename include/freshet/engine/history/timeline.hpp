@@ -66,7 +66,7 @@ class Timeline {
   }
 
   /// Also moves the pruned values of vertices whose home has changed.
-  void grow(Vertex bound) {
+  [[gnu::noinline]] void grow(Vertex bound) {
     if (heaps_->follow(bound)) follow_homes();
     if (bound <= bound_) return;
     for (Layer& layer : layers_) {
@@ -81,17 +81,17 @@ class Timeline {
   }
 
   /// Appends a layer that equals the last.
-  void push_copy() { layers_.emplace_back().blocks.resize(divide_up(bound_, kBlockSize)); }
+  [[gnu::noinline]] void push_copy() { layers_.emplace_back().blocks.resize(divide_up(bound_, kBlockSize)); }
   /// Appends a flat layer, which the caller must write all over.
   T* push_flat() { return (layers_.emplace_back().flat = take_array()).data(); }
   /// Removes the layers `[begin, end)`. The one after them must be flat.
-  void erase(std::size_t begin, std::size_t end) {
+  [[gnu::noinline]] void erase(std::size_t begin, std::size_t end) {
     if (begin >= end) return;
     for (std::size_t i = begin; i < end; ++i) recycle(layers_[i]);
     layers_.erase(layers_.begin() + begin, layers_.begin() + end);
   }
   /// Frees the arrays that were kept for reuse, but for one.
-  void shrink() {
+  [[gnu::noinline]] void shrink() {
     if (spares_.size() > 1) spares_.erase(spares_.begin() + 1, spares_.end());
   }
 
@@ -109,7 +109,7 @@ class Timeline {
     if (!is_flat(i) && layers_[i].entries() > bound_ / 2) flatten(i);
   }
   /// Whether layer `i` is pruned, or a sample says that most vertices have the value of the layer before.
-  bool is_settling(std::size_t i) const {
+  [[gnu::noinline]] bool is_settling(std::size_t i) const {
     std::uint64_t unsettled = 0;
     for (std::uint64_t sample = 0; sample < kSamples && is_flat(i) && bound_ != 0; ++sample)
       unsettled += differs(i, static_cast<Vertex>(sample * 0x9e3779b1U % bound_)) ? 1 : 0;
@@ -233,7 +233,7 @@ class Timeline {
   bool differs(std::size_t i, Vertex v) const { return !(get(i, v) == get(i - 1, v)); }
 
   /// Fresh memory is slow to touch, so arrays are used again.
-  PlacedArray<T> take_array() {
+  [[gnu::noinline]] PlacedArray<T> take_array() {
     PlacedArray<T> array;
     if (!spares_.empty()) {
       array = std::move(spares_.back());
