@@ -1,6 +1,7 @@
 // The commands and their flags. This is the only file that sees CLI11, which is slow to compile.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
