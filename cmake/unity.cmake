@@ -3,21 +3,16 @@
 
 option(FRESHET_UNITY "Compile each folder as one unit: quick from nothing, slow after a small change" OFF)
 
-# Sources whose paths start with these patterns stay apart, since their file-local names clash.
-set(freshet_apart
-    src/base/ src/cli/ "src/graph/(hash|id_|interning|dictionary)" src/io/ src/runtime/ tests/cli/ tests/io/)
-
 function(freshet_join_target target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  list(JOIN freshet_apart "|" apart)
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
     # Highway includes such a file again for each instruction set.
     file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target\\.h")
-    if(includes_itself OR (apart AND path MATCHES "^(${apart})"))
+    if(includes_itself)
       continue()
     endif()
     cmake_path(GET path PARENT_PATH folder)

@@ -59,7 +59,7 @@ class Section {
   template <class Choices, class Place>
   CLI::Option* choice(Text name, Text help, const Choices& choices, Place& place) {
     std::string kind;
-    for (const auto& named : choices) kind += (kind.empty() ? "" : "|") + std::string(named.first);
+    for (const auto& named : choices) kind.append(kind.empty() ? "" : "|").append(named.first);
     const std::string what = name.starts_with('-') ? "value of " + name : io::lowered(name);
     return value(name, kind, help,
                  [what, &choices, &place](Text text) { place = parse_choice(what, text, choices); });

@@ -11,7 +11,7 @@ using ::testing::Contains;
 using ::testing::ElementsAre;
 
 /// The row `7 8`, without a line end.
-constexpr std::string_view kGzip =
+constexpr std::string_view kGzipOfOneRow =
     "\x1F\x8B\x08\x00\x00\x00\x00\x00\x02\x03\x33\x57\xB0\x00\x00\x3B\xB6\xE3\x63\x03\x00\x00\x00"sv;
 
 class Follow : public WithLiveInput {
@@ -171,15 +171,15 @@ TEST_F(Follow, AFileThatIsMovedInNeedsNoLastLineEnd) {
 
 TEST_F(Follow, ACompressedFileIsReadOnceItIsWhole) {
   follow_empty_folder();
-  append(kGzip.substr(0, kGzip.size() - 3), "dir/a.gz");
+  append(kGzipOfOneRow.substr(0, kGzipOfOneRow.size() - 3), "dir/a.gz");
   EXPECT_TRUE(is_idle());
-  append(kGzip.substr(kGzip.size() - 3), "dir/a.gz");
+  append(kGzipOfOneRow.substr(kGzipOfOneRow.size() - 3), "dir/a.gz");
   EXPECT_EQ(take(1), Lines{"+ 7 8"});
 
-  append(kGzip.substr(0, 12), "dir/b.gz");
+  append(kGzipOfOneRow.substr(0, 12), "dir/b.gz");
   append("7 8\n", "dir/c");
   EXPECT_EQ(take(1), Lines{"+ 7 8"});
-  append(kGzip, "dir/c.gz");
+  append(kGzipOfOneRow, "dir/c.gz");
   EXPECT_TRUE(hears("compressed copy of c"));
   EXPECT_EQ(stop(), Lines{});
   EXPECT_THAT(notes(), Contains(HasSubstr("b.gz: left out")));
