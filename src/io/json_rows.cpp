@@ -54,9 +54,14 @@ struct JsonSplitter::Parser {
   }
 
   bool add(std::string_view key, json::value value) {
-    Field& field = fields.emplace_back(Field{key, {}, value.type()});
-    field.text =
-        field.type == json::json_type::string ? value.get_string().value() : trimmed(value.raw_json_token());
+    const std::string_view token = trimmed(value.raw_json_token());
+    // Python writes these, though JSON has no such numbers.
+    if (is_among(token, {"NaN", "Infinity", "-Infinity"})) {
+      fields.push_back({key, token == "NaN" ? "" : token, json::json_type::number});
+      return true;
+    }
+    Field& field = fields.emplace_back(Field{key, token, value.type()});
+    if (field.type == json::json_type::string) field.text = value.get_string();
     if (field.type == json::json_type::number) return is_integer(field.text) || to_number(field.text);
     if (field.type == json::json_type::null) return std::exchange(field.text, {}) == "null";
     return true;

@@ -71,10 +71,9 @@ std::string Layout::describe() const {
                        weight_use == WeightUse::kIgnored ? "" : " with weights");
   }
   std::string text = format == InputFormat::kText ? "" : fmt::format("{}, ", title_of(format));
-  text += format == InputFormat::kJsonLines
-              ? std::string(rows)
-              : fmt::format("{}-separated {}{}, {} header", separator_name(separator), direction, rows,
-                            header.empty() ? "no" : "with a");
+  text += !has_separator() ? std::string(rows)
+                           : fmt::format("{}-separated {}{}, {} header", separator_name(separator), direction,
+                                         rows, header.empty() ? "no" : "with a");
   // Whatever was skipped, the user learns where the rows start.
   if (preamble_lines > (header.empty() ? 0 : 1)) text += fmt::format(", from line {}", preamble_lines + 1);
   text += vertex_list ? fmt::format("; ids in {}", name(roles.source))
@@ -85,13 +84,16 @@ std::string Layout::describe() const {
       (roles.weight < width || (seeds == Seeds::kWeighted && header.empty() && weights != Weights::kAbsent)))
     text += fmt::format(", weight in {}", name(roles.weight));
   if (timed) text += fmt::format(", time in {} as {}", name(roles.time), time_format.describe());
+  if (!real_id.empty())
+    text += fmt::format("; the id {} is text, and not the vertex {}", real_id,
+                        real_id.substr(0, real_id.size() - 2));
   return text;
 }
 
 InputShape Layout::shape() const {
   InputShape shape{.format = std::string(title_of(format))};
   if (!has_rows) return shape;
-  if (format != InputFormat::kJsonLines) shape.separator = separator_name(separator);
+  if (has_separator()) shape.separator = separator_name(separator);
   for (std::size_t i = 0; i < std::max(width, roles.id_width()); ++i) {
     const bool time = i >= roles.time && i - roles.time < roles.time_width;
     shape.columns.push_back(

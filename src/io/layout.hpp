@@ -72,6 +72,9 @@ struct Layout {
   Roles roles;
   /// The first row's source is no number.
   bool text_ids = false;
+  /// An id in the first rows that is text only for its `.0`, as where a column of integers became one of
+  /// reals.
+  std::string real_id;
   /// The cells in the header, or else in the first row.
   std::size_t width = 0;
   /// The operation was found by its look, not named: it is `+` or `-`, or `a` or `d` before two integers.
@@ -103,6 +106,7 @@ struct Layout {
   std::uint64_t preamble_lines = 0;
 
   bool starts_comment(char c) const { return comments.find(c) != std::string::npos; }
+  bool has_separator() const { return format < InputFormat::kJsonLines; }
   bool has_header_row() const { return format <= InputFormat::kKonect && !header.empty(); }
   /// As `Source::read_weights`.
   void use_weights(WeightUse use, const std::string& file);

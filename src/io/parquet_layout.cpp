@@ -95,6 +95,7 @@ std::string parquet_cell_text(const ParquetField& field, const ParquetCells& cel
 
 Layout parquet_layout(const ParquetFile& file, const std::string& path, const ReadOptions& options) {
   Layout layout;
+  layout.format = InputFormat::kParquet;
   layout.vertex_list = options.vertex_list;
   for (const ParquetField& field : file.fields) layout.header.push_back(field.name);
   layout.width = layout.header.size();
@@ -106,7 +107,7 @@ Layout parquet_layout(const ParquetFile& file, const std::string& path, const Re
   assign_parquet_ids(layout, path);
   if (!layout.has_rows) {
     layout.timed = !layout.vertex_list && (options.times == TimeUse::kNeeded ||
-                                           (options.times == TimeUse::kIfNamed && roles.time != kNoColumn));
+                                           (options.times != TimeUse::kIgnored && roles.time != kNoColumn));
     return layout;
   }
   check_parquet_types(roles, file, path);
@@ -154,21 +155,6 @@ std::string describe_parquet(const Layout& layout, const ParquetFile& file) {
                         field.kind == ParquetKind::kInstant ? field.holds : layout.time_format.describe());
   }
   return text;
-}
-
-InputShape parquet_shape(const Layout& layout) {
-  InputShape shape{.format = "Parquet"};
-  for (const std::string& name : layout.header) shape.columns.push_back({name, ""});
-  const Roles& roles = layout.roles;
-  // In a vertex list the source's name replaces the target's.
-  for (const auto& [column, role] : {std::pair(roles.target, "dst"),
-                                     {roles.source, "src"},
-                                     {roles.weight, "weight"},
-                                     {roles.time, "time"},
-                                     {roles.op, "op"}}) {
-    if (column != kNoColumn) shape.columns[column].role = role;
-  }
-  return shape;
 }
 
 }  // namespace freshet::io

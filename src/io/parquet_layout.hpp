@@ -18,7 +18,6 @@ void use_parquet_weights(Layout& layout, WeightUse use, const ParquetFile& file,
 
 /// As in: Parquet, edges; source in "from", target in "to".
 std::string describe_parquet(const Layout& layout, const ParquetFile& file);
-InputShape parquet_shape(const Layout& layout);
 
 /// A cell as a text would have it. Empty for one with a flaw that the module found.
 std::string parquet_cell_text(const ParquetField& field, const ParquetCells& cells, std::size_t row);

@@ -56,7 +56,7 @@ class ParquetSource final : public Source {
   void read_weights(WeightUse use) override { use_parquet_weights(layout_, use, *file_, path_); }
   bool has_times() const override { return layout_.timed; }
   std::string description() const override { return path_ + ": " + describe_parquet(layout_, *file_); }
-  InputShape shape() const override { return parquet_shape(layout_); }
+  InputShape shape() const override { return layout_.shape(); }
 
   std::span<const RowSlice> next(std::size_t limit) override {
     slices_.clear();

@@ -142,6 +142,12 @@ std::optional<Layout> assign_columns(Layout layout, Sample rows, bool complete, 
   layout.seeds == Seeds::kLabelled ? assign_label_roles(layout, rows.front(), file)
                                    : assign_roles(layout, rows, choice, file);
   layout.text_ids = !is_number(rows.front()[layout.roles.source]);
+  for (const SampleRow& row : rows) {
+    for (const std::string_view id : {row[layout.roles.source], row[layout.roles.target]}) {
+      if (layout.real_id.empty() && id.ends_with(".0") && is_integer(id.substr(0, id.size() - 2)))
+        layout.real_id = id;
+    }
+  }
   refuse_odd_rows(layout, rows.front(), file);
   if (!layout.vertex_list && layout.roles.op == kNoColumn && !choice.settles(&Roles::op))
     refuse_missed_ops(layout, rows, complete && rows.size() < kSampleRows, file);

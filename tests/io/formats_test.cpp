@@ -134,7 +134,7 @@ TEST_F(Formats, LigraIsHeldToItsCounts) {
 TEST_F(Formats, JsonLinesAreReadByKey) {
   EXPECT_EQ(weighted(R"({"to": "b\t\u00e9", "x": {"from": 9}, "From": 18446744073709551616, "weight": 1e1})"
                      "\r\n\n"
-                     R"({"From": "7", "weight": "2", "to": -1, "y": [1]})"),
+                     R"({"From": "7", "weight": "2", "to": -1, "y": [1], "z": NaN})"),
             (Lines{"+ <18446744073709551616> <b\té> 10", "+ 7 -1 2"}));
   EXPECT_EQ(weighted("[1, \"a\", 2.5]\n"), Lines{"+ 1 <a> 2.5"});
   EXPECT_EQ(read(R"({"op":"delete","src":"src","dst":null})"), Lines{"- <src>"});
