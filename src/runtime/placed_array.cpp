@@ -38,7 +38,9 @@ void PlacedMemory::touch(std::size_t begin, std::size_t end) {
 }
 
 void PlacedMemory::extend(std::size_t bytes) {
-  const bool huge = placement_ != Placement::kSparse && bytes > kSmallBytes;
+  // An array that began on small pages keeps to them until it fills a huge one. Asking sooner would gain
+  // nothing at once, and the kernel would pad it to a huge page at some time in the middle of the run.
+  const bool huge = placement_ != Placement::kSparse && bytes > (usable_ == 0 ? kSmallBytes : kHugePage);
   const std::size_t usable = round_up(bytes, huge ? kHugePage : kSmallBytes);
   if (usable > reserved_) {
     PlacedMemory larger(placement_, bits_per_vertex_);
@@ -55,7 +57,8 @@ void PlacedMemory::extend(std::size_t bytes) {
   }
   if (huge) ask_for_huge_pages({data_, usable});
   if (placement_ != Placement::kSparse)
-    place_region({{data_, usable}, placement_ == Placement::kByVertex ? bits_per_vertex_ : 0}, !huge);
+    place_region({{data_, usable}, placement_ == Placement::kByVertex ? bits_per_vertex_ : 0},
+                 bytes <= kSmallBytes);
   usable_ = usable;
 }
 
