@@ -42,13 +42,13 @@ MemoryReading shared_reading(MemoryReading::Source source, std::uint64_t limit, 
                              std::uint64_t own) {
   // What a few threads can touch between two readings, and a share for more threads, for the kernel's own
   // needs and for the program's code. A small run is not refused for a margin that only a large one needs.
-  constexpr std::uint64_t kBurstBytes = std::uint64_t{48} << 20;
+  constexpr std::uint64_t kBurstBytes = std::uint64_t{32} << 20;
   constexpr std::uint64_t kShareOfLimit = 64;
   return {.source = source,
           .limit = limit,
           .own = own,
           .others = used - std::min(used, own),
-          .margin = std::min(kBurstBytes + limit / kShareOfLimit, own / 2)};
+          .margin = std::min(kBurstBytes + limit / kShareOfLimit, own / 4)};
 }
 
 }  // namespace
