@@ -61,8 +61,8 @@ target_include_directories(freshet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_compile_definitions(freshet PRIVATE $<$<BOOL:${FRESHET_PLAIN_THREADS}>:FRESHET_PLAIN_THREADS>)
 # Eigen is headers alone, so those who link an installed Freshet need none.
 target_link_libraries(freshet PRIVATE OpenMP::OpenMP_CXX Threads::Threads absl::btree $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt
-                      LibArchive::LibArchive PkgConfig::isal PkgConfig::simdjson PkgConfig::hwloc PkgConfig::highway PkgConfig::xxhash
-                      freshet::metis)
+                      LibArchive::LibArchive PkgConfig::isal PkgConfig::simdjson PkgConfig::hwloc PkgConfig::highway
+                      PkgConfig::xxhash freshet::metis)
 # librdkafka is loaded only by a run that names a topic, so it is not linked.
 target_include_directories(freshet SYSTEM PRIVATE ${rdkafka_INCLUDE_DIRS})
 target_link_libraries(freshet PRIVATE ${CMAKE_DL_LIBS})

@@ -83,7 +83,9 @@ std::string Layout::describe() const {
   if (weight_use != WeightUse::kIgnored && roles.weight != roles.time &&
       (roles.weight < width || (seeds == Seeds::kWeighted && header.empty() && weights != Weights::kAbsent)))
     text += fmt::format(", weight in {}", name(roles.weight));
-  if (timed) text += fmt::format(", time in {} as {}", name(roles.time), time_format.describe());
+  if (timed) text += fmt::format(", time in {}", name(roles.time));
+  // Parquet's own times have no spelling.
+  if (timed && (format != InputFormat::kParquet || time_format.unit)) text += " as " + time_format.describe();
   if (!real_id.empty())
     text += fmt::format("; the id {} is text, and not the vertex {}", real_id,
                         real_id.substr(0, real_id.size() - 2));

@@ -138,23 +138,4 @@ void use_parquet_weights(Layout& layout, WeightUse use, const ParquetFile& file,
                         path);
 }
 
-std::string describe_parquet(const Layout& layout, const ParquetFile& file) {
-  if (!layout.has_rows) return "Parquet, no rows";
-  const Roles& roles = layout.roles;
-  const auto name = [&](std::size_t column) { return shown(layout.header[column]); };
-  const bool updates = roles.op != kNoColumn;
-  std::string text = layout.vertex_list
-                         ? fmt::format("Parquet vertices; ids in {}", name(roles.source))
-                         : fmt::format("Parquet {}; source in {}, target in {}",
-                                       updates ? "updates" : "edges", name(roles.source), name(roles.target));
-  if (updates) text += fmt::format(", operation in {}", name(roles.op));
-  if (layout.weight_use != WeightUse::kIgnored) text += fmt::format(", weight in {}", name(roles.weight));
-  if (layout.timed) {
-    const ParquetField& field = file.fields[roles.time];
-    text += fmt::format(", time in {} as {}", name(roles.time),
-                        field.kind == ParquetKind::kInstant ? field.holds : layout.time_format.describe());
-  }
-  return text;
-}
-
 }  // namespace freshet::io

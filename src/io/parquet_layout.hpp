@@ -16,9 +16,6 @@ Layout parquet_layout(const ParquetFile& file, const std::string& path, const Re
 /// As `Source::read_weights`.
 void use_parquet_weights(Layout& layout, WeightUse use, const ParquetFile& file, const std::string& path);
 
-/// As in: Parquet, edges; source in "from", target in "to".
-std::string describe_parquet(const Layout& layout, const ParquetFile& file);
-
 /// A cell as a text would have it. Empty for one with a flaw that the module found.
 std::string parquet_cell_text(const ParquetField& field, const ParquetCells& cells, std::size_t row);
 

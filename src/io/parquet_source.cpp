@@ -55,7 +55,7 @@ class ParquetSource final : public Source {
   bool can_delete() const override { return layout_.roles.op != kNoColumn; }
   void read_weights(WeightUse use) override { use_parquet_weights(layout_, use, *file_, path_); }
   bool has_times() const override { return layout_.timed; }
-  std::string description() const override { return path_ + ": " + describe_parquet(layout_, *file_); }
+  std::string description() const override { return path_ + ": " + layout_.describe(); }
   InputShape shape() const override { return layout_.shape(); }
 
   std::span<const RowSlice> next(std::size_t limit) override {

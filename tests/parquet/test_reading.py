@@ -52,7 +52,7 @@ def test_other_types_are_no_ids(program, ids):
 
 def test_roles_come_from_names_and_positions(program):
     program.write({"extra": [{"x": 1, "y": [2]}], "To": [2], "payer": [7], "From Node ID": [1]})
-    assert b'Parquet edges; source in "From Node ID", target in "To"' in program.call("wcc in.parquet").stderr
+    assert b'Parquet, edges; source in "From Node ID", target in "To"' in program.call("wcc in.parquet").stderr
     assert program.rows("wcc in.parquet") == [("1", "1"), ("2", "1")]
     assert program.rows("wcc in.parquet --columns src=payer,dst=4") == [("1", "1"), ("7", "1")]
     assert "no column is named" in program.refusal("wcc in.parquet --columns src=payee")
