@@ -1,6 +1,7 @@
 // Every flag, described once. This is the only file that sees CLI11, which is slow to compile.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

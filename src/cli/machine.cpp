@@ -1,6 +1,7 @@
 #include "cli/machine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

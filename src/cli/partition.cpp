@@ -1,6 +1,7 @@
 // `freshet partition` is a run whose algorithms are the chosen partitioners.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,6 +1,7 @@
 #include "io/header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

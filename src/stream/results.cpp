@@ -1,6 +1,7 @@
 #include "freshet/stream/results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

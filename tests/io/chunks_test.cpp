@@ -1,5 +1,7 @@
 // Seeded files, read in chunks of every size.
 
+#include <fmt/ranges.h>
+
 #include <random>
 
 #include "freshet/runtime/runtime.hpp"
