@@ -1,5 +1,5 @@
 # Defines freshet::freshet and freshet::cli. They are static libraries, so a program links what they use.
-# librdkafka is not among that: it is loaded when a topic is named.
+# librdkafka is not among that: it is loaded when a topic is named. Nor is Arrow, which comes with a module.
 
 include(CMakeFindDependencyMacro)
 find_dependency(OpenMP COMPONENTS CXX)
@@ -25,3 +25,9 @@ if(NOT TARGET freshet::metis)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/freshet-targets.cmake)
+
+# A build with Parquet has this module, which a program looks for along its run path.
+if(TARGET freshet::parquet_module)
+  set_property(TARGET freshet::freshet APPEND PROPERTY INTERFACE_LINK_OPTIONS
+               "LINKER:-rpath,$<TARGET_FILE_DIR:freshet::parquet_module>")
+endif()

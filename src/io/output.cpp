@@ -50,11 +50,12 @@ void refuse_misleading_suffix(const std::string& path, Output::Format format) {
   const std::string suffix = io::lowered(fs::path(path).extension().string());
   const bool json = format == Output::Format::kJsonLines;
   if (io::is_packing_suffix(suffix) ||
-      io::is_among(suffix, {".parquet", ".arrow", ".feather", ".xlsx", ".xls", ".xml"}) ||
+      io::is_among(suffix, {".arrow", ".feather", ".xlsx", ".xls", ".xml"}) ||
+      (suffix == ".parquet" && format != Output::Format::kParquet) ||
       (suffix == ".csv" && format != Output::Format::kCsv) ||
       (json ? suffix == ".tsv" : io::is_among(suffix, {".json", ".jsonl", ".ndjson"}))) {
     throw Error(fmt::format("{}: Freshet does not write this as {}; choose {}", path, suffix,
-                            json ? ".jsonl" : ".txt, or for a table .tsv, .csv or .jsonl"),
+                            json ? ".jsonl" : ".txt, or for a table .tsv, .csv, .jsonl or .parquet"),
                 Error::Kind::kWrongCall);
   }
 }

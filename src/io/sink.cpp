@@ -5,6 +5,7 @@
 #include "freshet/base/error.hpp"
 #include "freshet/runtime/parallel.hpp"
 #include "io/kafka_sink.hpp"
+#include "io/parquet.hpp"
 #include "io/table_text.hpp"
 #include "io/text.hpp"
 
@@ -25,14 +26,14 @@ class TextSink final : public Sink {
   void write(const Table& table) override {
     if (!std::exchange(started_, true)) {
       formatter_.start(table, small_);
-      output_.write(small_.view());
+      send(small_);
     }
     const std::size_t rows = table.rows();
     const std::size_t piece_rows = task_size(kPieceRows);
     const std::size_t pieces = divide_up(rows, piece_rows);
     if (pieces <= 1) {
       formatter_.format_rows(table, 0, rows, small_);
-      return output_.write(small_.view());
+      return send(small_);
     }
 
     // While the team formats one round of pieces, its first task writes the round before.
@@ -43,7 +44,7 @@ class TextSink final : public Sink {
       const std::size_t count = std::min(round, pieces - std::min(first, pieces));
       run_tasks(1 + count, [&](std::size_t task) {
         if (task == 0) {
-          for (std::size_t i = 0; i < waiting; ++i) output_.write(writing[i].view());
+          for (std::size_t i = 0; i < waiting; ++i) send(writing[i]);
         } else {
           const std::size_t begin = (first + task - 1) * piece_rows;
           formatter_.format_rows(table, begin, std::min(rows, begin + piece_rows), formatting[task - 1]);
@@ -56,12 +57,19 @@ class TextSink final : public Sink {
 
   void flush() override { output_.flush(); }
   void close() override { output_.close(); }
+  std::uint64_t inert_cells() const override { return inert_cells_; }
 
  private:
+  void send(const io::TableText& text) {
+    output_.write(text.view());
+    inert_cells_ += text.inert_cells();
+  }
+
   Output output_;
   io::TableFormatter formatter_;
   bool started_ = false;
   io::TableText small_;
+  std::uint64_t inert_cells_ = 0;
 };
 
 }  // namespace
@@ -73,6 +81,7 @@ std::unique_ptr<Sink> open_sink(const std::string& path, Output::Mode mode, cons
                 Error::Kind::kWrongCall);
   }
   const std::string suffix = io::lowered(std::filesystem::path(path).extension().string());
+  if (suffix == ".parquet") return io::open_parquet_sink(path, mode);
   const bool json = io::is_among(suffix, {".jsonl", ".ndjson"});
   return std::make_unique<TextSink>(
       path, mode, json ? Format::kJsonLines : (suffix == ".csv" ? Format::kCsv : Format::kText));

@@ -64,6 +64,7 @@ void TableFormatter::append_text(std::string_view text, TableText& out) const {
   if (format_ == Format::kJsonLines) return append_json(text, out);
   const bool formula = format_ == Format::kCsv && text.substr(0, 1).find_first_of("=+-@\t\r") == 0;
   if (!formula && !needs_quotes(text)) return out.append(text);
+  if (formula) out.count_inert_cell();
   out.append(formula ? "\"'" : "\"");
   for (const char c : text) {
     if (c == '"') out.append(c);

@@ -15,7 +15,11 @@ namespace freshet::io {
 class alignas(64) TableText {
  public:
   std::string_view view() const { return {bytes_.data(), size_}; }
-  void clear() { size_ = 0; }
+  void clear() { size_ = inert_cells_ = 0; }
+
+  /// The cells in this text that were kept from being formulas.
+  std::size_t inert_cells() const { return inert_cells_; }
+  void count_inert_cell() { ++inert_cells_; }
 
   void append(char c) {
     *room(1) = c;
@@ -39,6 +43,7 @@ class alignas(64) TableText {
 
   Buffer<char> bytes_;
   std::size_t size_ = 0;
+  std::size_t inert_cells_ = 0;
 };
 
 /// Spells the rows of a table, one on each line.

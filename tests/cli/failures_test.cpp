@@ -30,7 +30,7 @@ TEST_F(Failure, LogsLastUntilABatchIsPublished) {
   write("s.jsonl", old);
   write("c.tsv", old);
   failure(1, "freshet run wcc bad.txt --stats s.jsonl --changes c.tsv --quiet");
-  failure(2, "freshet run wcc in.txt --stats s.jsonl --changes c.parquet");
+  failure(2, "freshet run wcc in.txt --stats s.jsonl --changes c.xlsx");
   EXPECT_EQ(read("s.jsonl") + read("c.tsv"), old + old);
   run("wcc in.txt --stats s.jsonl --changes c.tsv");
   EXPECT_THAT(read("s.jsonl") + read("c.tsv"), Not(HasSubstr("xx")));

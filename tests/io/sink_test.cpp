@@ -89,9 +89,21 @@ TEST_F(Sinks, AnyIdAndRealSurviveARoundTrip) {
   configure_runtime({});
 }
 
+TEST_F(Sinks, CountTheCellsTheyMakeInert) {
+  Lines spellings;
+  for (int i = 0; i < 50000; ++i) spellings.push_back((i % 5 == 0 ? "=" : "-") + std::to_string(i));
+  for (const auto& [name, expected] : {std::pair("t.csv", 10002U), {"t.tsv", 0U}, {"t.jsonl", 0U}}) {
+    const std::unique_ptr<Sink> sink = open_sink(path(name), kWhole);
+    sink->write({{{"@name", ids(spellings)}}});
+    sink->write({{{"@name", ids({"+a", "b"})}}});
+    EXPECT_EQ(sink->inert_cells(), expected) << name;
+  }
+}
+
 TEST_F(Sinks, RefuseWhatTheyCannotWrite) {
-  for (const char* name : {"t.parquet", "t.tsv.gz"})
+  for (const char* name : {"t.xlsx", "t.tsv.gz", "t.parquet.gz"})
     EXPECT_THAT(error_of([&] { open_sink(path(name), kWhole); }), HasSubstr("does not write"));
+  EXPECT_THAT(error_of([&] { Output(path("t.parquet"), kWhole); }), HasSubstr("does not write"));
   EXPECT_THAT(error_of([&] { open_sink(path("absent/t.tsv"), kWhole); }), HasSubstr("absent does not exist"));
   EXPECT_THAT(error_of([&] { open_sink(path(""), kWhole); }), HasSubstr("Is a directory"));
   EXPECT_EQ(entries(), 0);

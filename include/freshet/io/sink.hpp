@@ -20,12 +20,11 @@ class Output {
     /// The file appears, whole, at `close`. Until then an older one stays as it is.
     kWhole,
     /// The file grows, and after a failure ends at the last `flush` that succeeded. An older one stays as it
-    /// is
-    /// until there is something to replace it: a `flush`, `close`, or more than a buffer holds.
+    /// is until there is something to replace it: a `flush`, `close`, or more than a buffer holds.
     kLog,
   };
 
-  enum class Format : std::uint8_t { kText, kCsv, kJsonLines };
+  enum class Format : std::uint8_t { kText, kCsv, kJsonLines, kParquet };
 
   /// Throws if the suffix of `path` promises something other than `format`, which is what will be written.
   Output(const std::string& path, Mode mode, Format format = Format::kText);
@@ -56,6 +55,9 @@ class Sink {
   /// These are as in `Output`.
   virtual void flush() = 0;
   virtual void close() = 0;
+
+  /// The cells so far that got a leading `'`, lest a spreadsheet run them as formulas. Only CSV has any.
+  virtual std::uint64_t inert_cells() const { return 0; }
 };
 
 /// What only a topic needs.
@@ -68,7 +70,8 @@ struct SinkOptions {
   std::chrono::milliseconds stop_patience = std::chrono::seconds(10);
 };
 
-/// Writes CSV or JSON Lines if `path` ends in `.csv` or `.jsonl`, and otherwise tab-separated text. A Kafka
+/// Writes CSV, JSON Lines or Parquet if `path` ends in `.csv`, `.jsonl` or `.parquet`, and otherwise
+/// tab-separated text. Parquet cannot be read without its end, so even a log appears only at `close`. A Kafka
 /// topic, which must be a `kLog`, gets one JSON message for each row, keyed by its `vertex`. There `flush`
 /// waits for delivery, and rows that were not flushed may be delivered too.
 std::unique_ptr<Sink> open_sink(const std::string& path, Output::Mode mode, const SinkOptions& options = {});
