@@ -59,6 +59,7 @@ void append_algorithm(fmt::memory_buffer& line, const Follower& follower) {
 Outputs::Outputs(const RunOptions& options, Session& session, Results results, const SinkOptions& topic)
     : options_(options),
       session_(session),
+      note_(topic.report),
       results_(std::move(results)),
       rows_(options.report != nullptr && options.report->has_own_rows() ? options.report : nullptr) {
   const std::string table = table_path(options);
@@ -147,6 +148,17 @@ void Outputs::write_stats(const BatchStats& batch, const Cut& cut, double publis
   stats_->flush();
 }
 
+/// Snapshots are no CSV, and the final table has replaced those of `--out-every`.
+void Outputs::note_inert_cells() const {
+  const std::uint64_t count =
+      (table_ ? table_->inert_cells() : 0) + (changes_sink_ ? changes_sink_->inert_cells() : 0);
+  if (count == 0 || !note_) return;
+  note_(
+      fmt::format("put a ' before {} CSV {} that a spreadsheet would run as a formula; .tsv, .jsonl and "
+                  ".parquet keep ids as they are",
+                  count, count == 1 ? "cell" : "cells"));
+}
+
 void Outputs::finish(double seconds) {
   if (changes_sink_) changes_sink_->close();
   if (events_file_) events_file_->close();
@@ -156,6 +168,7 @@ void Outputs::finish(double seconds) {
     write_table(*table_, options_.selection);
     table_->close();
   }
+  note_inert_cells();
   if (options_.report != nullptr) {
     // A report has given its own summary.
     if (!is_terminal(table_path(options_))) return;

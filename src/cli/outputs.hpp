@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -23,11 +24,13 @@ class Outputs {
 
  private:
   void write_table(Sink& sink, const Selection& selection) const;
+  void note_inert_cells() const;
   void write_stats(const BatchStats& batch, const Cut& cut, double publish_ms);
   void write_file(const std::string& path, const Selection& selection) const;
 
   const RunOptions& options_;
   const Session& session_;
+  std::function<void(const std::string&)> note_;
   Results results_;
   /// The report, if the rows are its own.
   const Report* rows_;

@@ -31,6 +31,18 @@ class Output : public ShellTest {
   }
 };
 
+TEST_F(Output, InertCellsAreNotedOnceForAllFiles) {
+  write("odd.txt", "1 =a\n1 @b\n1 -2\n");
+  const auto notes = [&](const std::string& options) {
+    return split(shell("freshet run wcc odd.txt " + options).err);
+  };
+  EXPECT_THAT(notes("--out t.csv"), ElementsAre(HasSubstr("odd.txt"), HasSubstr("before 2 CSV cells")));
+  EXPECT_THAT(notes("--out t.csv --changes c.csv"),
+              ElementsAre(HasSubstr("odd.txt"), HasSubstr("before 4 CSV cells")));
+  EXPECT_THAT(notes("--out t.tsv --changes c.jsonl"), ElementsAre(HasSubstr("odd.txt")));
+  EXPECT_THAT(notes("--out t.csv --quiet"), ElementsAre());
+}
+
 TEST_F(Output, OnlyResultsGoToStandardOutput) {
   const Outcome outcome = shell("freshet run wcc in.txt");
   EXPECT_EQ(compact(outcome.out), "vertex component; 1 1; 2 1; 3 1; 4 1; 5 5; 6 5; 7 7; 8 7; 9 7");
