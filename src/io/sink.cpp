@@ -1,6 +1,7 @@
 #include "freshet/io/sink.hpp"
 
 #include <filesystem>
+#include <span>
 
 #include "freshet/base/error.hpp"
 #include "freshet/runtime/parallel.hpp"
@@ -26,49 +27,63 @@ class TextSink final : public Sink {
   void write(const Table& table) override {
     if (!std::exchange(started_, true)) {
       formatter_.start(table, small_);
-      send(small_);
+      send_small();
     }
     const std::size_t rows = table.rows();
     const std::size_t piece_rows = task_size(kPieceRows);
     const std::size_t pieces = divide_up(rows, piece_rows);
     if (pieces <= 1) {
       formatter_.format_rows(table, 0, rows, small_);
-      return send(small_);
+      return send_small();
     }
 
-    // While the team formats one round of pieces, its first task writes the round before.
+    // While the team formats one round of pieces, its first task writes the round before, which may be of the
+    // table before.
     const std::size_t round = std::min(pieces, kPiecesPerThread * thread_count());
-    std::vector<io::TableText> formatting(round);
-    std::vector<io::TableText> writing(round);
-    for (std::size_t first = 0, waiting = 0; first < pieces || waiting > 0; first += round) {
-      const std::size_t count = std::min(round, pieces - std::min(first, pieces));
+    for (std::size_t first = 0; first < pieces; first += round) {
+      const std::size_t count = std::min(round, pieces - first);
+      if (formatting_.size() < count) formatting_.resize(count);
       run_tasks(1 + count, [&](std::size_t task) {
-        if (task == 0) {
-          for (std::size_t i = 0; i < waiting; ++i) send(writing[i]);
-        } else {
-          const std::size_t begin = (first + task - 1) * piece_rows;
-          formatter_.format_rows(table, begin, std::min(rows, begin + piece_rows), formatting[task - 1]);
-        }
+        if (task == 0) return send_waiting();
+        const std::size_t begin = (first + task - 1) * piece_rows;
+        formatter_.format_rows(table, begin, std::min(rows, begin + piece_rows), formatting_[task - 1]);
       });
-      formatting.swap(writing);
-      waiting = count;
+      for (std::size_t i = 0; i < count; ++i) inert_cells_ += formatting_[i].inert_cells();
+      formatting_.swap(writing_);
+      waiting_ = count;
     }
   }
 
-  void flush() override { output_.flush(); }
-  void close() override { output_.close(); }
+  void flush() override {
+    send_waiting();
+    output_.flush();
+  }
+  void close() override {
+    send_waiting();
+    output_.close();
+  }
   std::uint64_t inert_cells() const override { return inert_cells_; }
 
  private:
-  void send(const io::TableText& text) {
-    output_.write(text.view());
-    inert_cells_ += text.inert_cells();
+  void send_waiting() {
+    for (const io::TableText& text : std::span(writing_).first(std::exchange(waiting_, 0)))
+      output_.write(text.view());
+  }
+
+  void send_small() {
+    send_waiting();
+    output_.write(small_.view());
+    inert_cells_ += small_.inert_cells();
   }
 
   Output output_;
   io::TableFormatter formatter_;
   bool started_ = false;
   io::TableText small_;
+  std::vector<io::TableText> formatting_;
+  /// The first `waiting_` of these are yet to be written.
+  std::vector<io::TableText> writing_;
+  std::size_t waiting_ = 0;
   std::uint64_t inert_cells_ = 0;
 };
 

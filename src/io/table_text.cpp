@@ -1,13 +1,57 @@
 #include "io/table_text.hpp"
 
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "freshet/base/error.hpp"
+#include "io/digits.hpp"
 #include "io/text.hpp"
 
 namespace freshet::io {
+namespace {
+
+/// The eight digits of `value`, one in each byte, with the highest first in memory.
+std::uint64_t spread_digits(std::uint64_t value) {
+  // Each step divides all parts of the word at once, by a multiplication that is exact at their size.
+  const std::uint64_t fours = value / 10000 | value % 10000 << 32;
+  const std::uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+  const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+  const std::uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+/// Returns the end of the digits, and may write up to seven bytes past it. No branch depends on the length
+/// of a number below 10^8.
+char* spell_unsigned(std::uint64_t value, char* out) {
+  const bool is_long = value >= kEightDigits;
+  if (is_long) out = spell_unsigned(value / kEightDigits, out);
+  const std::uint64_t digits = spread_digits(is_long ? value % kEightDigits : value);
+  const int zeros = is_long ? 0 : std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
+  const std::uint64_t word = (digits | kEachByte * '0') >> 8 * zeros;
+  std::memcpy(out, &word, sizeof word);
+  return out + 8 - zeros;
+}
+
+}  // namespace
+
+void TableText::append_number(std::uint64_t value) {
+  size_ = static_cast<std::size_t>(spell_unsigned(value, room(kLongestNumber)) - bytes_.data());
+}
+
+void TableText::append_number(std::int64_t value) {
+  if (value < 0) append('-');
+  const auto word = static_cast<std::uint64_t>(value);
+  append_number(value < 0 ? 0 - word : word);
+}
+
+void TableText::append_number(double value) {
+  size_ = static_cast<std::size_t>(fmt::format_to(room(kLongestNumber), FMT_COMPILE("{}"), value) -
+                                   bytes_.data());
+}
 
 void TableFormatter::start(const Table& table, TableText& line) {
   line.clear();
@@ -29,14 +73,20 @@ void TableFormatter::format_rows(const Table& table, std::size_t begin, std::siz
                                  TableText& out) const {
   out.clear();
   const bool json = format_ == Format::kJsonLines;
+  const std::span columns(table.columns);
   for (std::size_t row = begin; row < end; ++row) {
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
       if (json) {
         out.append(keys_[i]);
       } else if (i > 0) {
         out.append(separator_);
       }
-      std::visit([&](const auto& values) { append_value(values[row], out); }, table.columns[i].values);
+      const auto& values = columns[i].values;
+      if (const auto* ids = std::get_if<IdColumn>(&values); ids != nullptr && ids->types.empty()) {
+        out.append_number(ids->words[row]);
+      } else {
+        std::visit([&](const auto& cells) { append_value(cells[row], out); }, values);
+      }
     }
     if (json) out.append('}');
     out.append('\n');
@@ -54,10 +104,10 @@ void TableFormatter::append_value(double value, TableText& out) const {
 }
 
 void TableFormatter::append_value(Id id, TableText& out) const {
+  if (id.type() == IdType::kUnsigned) return out.append_number(id.word());
   if (id == kNoId) return out.append(format_ == Format::kJsonLines ? "null" : "");
   if (id.is_text()) return append_text(id.text(), out);
-  if (id.type() == IdType::kNegative) return out.append_number(static_cast<std::int64_t>(id.word()));
-  out.append_number(id.word());
+  out.append_number(static_cast<std::int64_t>(id.word()));
 }
 
 void TableFormatter::append_text(std::string_view text, TableText& out) const {

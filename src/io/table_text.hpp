@@ -27,15 +27,14 @@ class alignas(64) TableText {
   }
   void append(std::string_view text) { size_ += text.copy(room(text.size()), text.size()); }
 
+  void append_number(std::uint64_t value);
+  void append_number(std::int64_t value);
   /// A real has the fewest digits that read back as the same value.
-  template <class Number>
-  void append_number(Number value) {
-    constexpr std::size_t kLongestNumber = 32;
-    size_ = static_cast<std::size_t>(fmt::format_to(room(kLongestNumber), FMT_COMPILE("{}"), value) -
-                                     bytes_.data());
-  }
+  void append_number(double value);
 
  private:
+  static constexpr std::size_t kLongestNumber = 32;
+
   char* room(std::size_t count) {
     if (size_ + count > bytes_.size()) bytes_.resize(2 * (size_ + count));
     return bytes_.data() + size_;

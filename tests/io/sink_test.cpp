@@ -89,6 +89,24 @@ TEST_F(Sinks, AnyIdAndRealSurviveARoundTrip) {
   configure_runtime({});
 }
 
+TEST_F(Sinks, SpellIntegersOfEveryLengthInPiecesOfAnySize) {
+  const std::unique_ptr<Sink> sink = open_sink(path("t.tsv"), kWhole);
+  std::mt19937_64 random(1);
+  std::string expected = "id\tcount\n";
+  for (const int rows : {30000, 3, 200000, 20000}) {
+    IdColumn words;
+    IntegerColumn counts;
+    for (int row = 0; row < rows; ++row) {
+      words.push_back(random() >> row % 64);
+      counts.push_back(row == 0 ? INT64_MIN : static_cast<std::int64_t>(random()) >> row % 64);
+      expected += words[row].to_string() + "\t" + std::to_string(counts.back()) + "\n";
+    }
+    sink->write({{{"id", words}, {"count", counts}}});
+  }
+  sink->close();
+  EXPECT_TRUE(contents("t.tsv") == expected);
+}
+
 TEST_F(Sinks, CountTheCellsTheyMakeInert) {
   Lines spellings;
   for (int i = 0; i < 50000; ++i) spellings.push_back((i % 5 == 0 ? "=" : "-") + std::to_string(i));
