@@ -11,7 +11,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
-  - eigen 3.4.*
+  - eigen 3.4.*  # the build asks for version 3
   - fmt
   - isa-l
   - jemalloc
@@ -30,4 +30,4 @@ dependencies:
   - benchmark
   - gmock
   - gtest
-  - igraph
+  - igraph 0.10.*  # version 1 has another interface

@@ -148,7 +148,8 @@ TEST_F(Output, ControlCharactersNeverReachATerminal) {
 
 TEST_F(Output, HelpComesFromTheDescriptions) {
   const auto damping = AllOf(HasSubstr("--damping X"), HasSubstr("from 0 to 0.999 (default: 0.85)"));
-  EXPECT_THAT(shell("freshet run --help").out, damping);
+  // Newer versions of CLI11 wrap long lines.
+  EXPECT_THAT(shell("freshet run --help | tr -s ' \\n' ' '").out, damping);
   EXPECT_THAT(shell("freshet algorithms").out, AllOf(damping, HasSubstr("wcc: ")));
   EXPECT_THAT(shell("freshet algorithms wcc").out, AllOf(HasSubstr("component"), Not(HasSubstr("pagerank"))));
   EXPECT_THAT(shell("freshet --version").out, MatchesRegex("freshet [0-9.]+\n"));

@@ -61,4 +61,9 @@ def test_spark_reads_a_result(spark, program):
     (program.folder / "in.txt").write_text("1 2\n3 x\n")
     program.output("bfs,wcc in.txt --source 1 --out out.parquet")
     rows = spark.read.parquet(str(program.folder / "out.parquet")).collect()
-    assert [tuple(row) for row in rows] == [("1", 0, None, 1), ("2", 1, 1, 1), ("3", None, None, 3), ("x", None, None, 3)]
+    assert [tuple(row) for row in rows] == [
+        ("1", 0, None, 1),
+        ("2", 1, 1, 1),
+        ("3", None, None, 3),
+        ("x", None, None, 3),
+    ]
