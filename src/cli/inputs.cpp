@@ -5,6 +5,7 @@
 
 #include "cli/values.hpp"
 #include "freshet/base/error.hpp"
+#include "io/formats.hpp"
 #include "io/wrapped_source.hpp"
 
 namespace freshet::cli {
@@ -78,6 +79,10 @@ ReadOptions Inputs::read_options(const Input& input) const {
   if (input.role == Role::kVertices) return as_vertex_list(read_);
   ReadOptions options = read_;
   options.follow = input.follow;
+  // A format for whole graphs is meant for the base, and not for what follows it.
+  const bool after_base =
+      input.role == Role::kUpdates && std::ranges::count(inputs_, Role::kBase, &Input::role) != 0;
+  if (after_base && options.format && io::has_fixed_columns(*options.format)) options.format.reset();
   if (input.role == Role::kBase) options.times = TimeUse::kIgnored;
   return options;
 }

@@ -17,6 +17,8 @@
 namespace freshet::cli {
 namespace {
 
+bool is_summarised(const std::string& table) { return table == "-" && is_terminal(table); }
+
 void make_folder(const std::string& path) {
   std::error_code fault;
   std::filesystem::create_directories(path, fault);
@@ -63,7 +65,8 @@ Outputs::Outputs(const RunOptions& options, Session& session, Results results, c
       results_(std::move(results)),
       rows_(options.report != nullptr && options.report->has_own_rows() ? options.report : nullptr) {
   const std::string table = table_path(options);
-  if (!table.empty() && !is_terminal(table)) table_ = open_sink(table, Output::Mode::kWhole);
+  if (!table.empty() && !is_summarised(table)) table_ = open_sink(table, Output::Mode::kWhole);
+  if (table_ && is_terminal(table)) table_ = make_printable(std::move(table_));
   if (!options.snapshots.empty()) make_folder(options.snapshots);
   if (!options.split.empty()) make_folder(options.split);
   if (!options.stats.empty()) stats_.emplace(options.stats, Output::Mode::kLog, Output::Format::kJsonLines);
@@ -171,10 +174,10 @@ void Outputs::finish(double seconds) {
   note_inert_cells();
   if (options_.report != nullptr) {
     // A report has given its own summary.
-    if (!is_terminal(table_path(options_))) return;
+    if (!is_summarised(table_path(options_))) return;
     print(rows_ != nullptr ? first_rows(rows_->first_rows(results_, kRowsShown + 1))
                            : first_rows(results_, {}));
-  } else if (is_terminal(table_path(options_))) {
+  } else if (is_summarised(table_path(options_))) {
     print(summary(session_, results_, seconds) + "\n" + first_rows(results_, options_.selection));
   } else if (!options_.quiet && !options_.out.empty() && isatty(STDERR_FILENO) != 0) {
     fmt::print(stderr, "{}", summary(session_, results_, seconds));

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/values.hpp"
+#include "io/graphalytics.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -95,6 +96,10 @@ void refuse_clashes(const RunOptions& options, std::vector<std::string> further_
   std::vector<std::string>& read = further_inputs;
   read.insert(read.end(), options.inputs.begin(), options.inputs.end());
   read.insert(read.end(), {options.base, options.vertices});
+  for (const std::string& path : std::vector(read)) {
+    const auto [vertices, properties] = io::companions_of(path);
+    read.insert(read.end(), {vertices, properties});
+  }
   std::erase(read, "");
   if (std::ranges::count(read, "-") > 1)
     throw wrong_call("standard input can be read only once; name files instead");

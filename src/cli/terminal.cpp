@@ -1,12 +1,16 @@
 #include "cli/terminal.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstdio>
+#include <filesystem>
 #include <utility>
+
+#include "io/file.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -52,7 +56,12 @@ class PrintableSink final : public Sink {
 
 }  // namespace
 
-bool is_terminal(const std::string& path) { return path == "-" && isatty(STDOUT_FILENO) != 0; }
+bool is_terminal(const std::string& path) {
+  if (path == "-") return isatty(STDOUT_FILENO) != 0;
+  if (std::error_code ignored; !std::filesystem::is_character_file(path, ignored)) return false;
+  const io::Descriptor device(::open(path.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  return isatty(device.get()) != 0;
+}
 
 std::string printable(std::string_view text) {
   std::string shown;

@@ -24,7 +24,9 @@ std::string with_advice_to_skip(std::string cause) {
   const std::size_t remedy = cause.rfind(kRemedy);
   if (remedy != std::string::npos) return cause.insert(remedy + kRemedy.size(), " or pass --skip-bad-rows");
   // A row that another flag would make right should not be thrown away.
-  return cause.find("--") == std::string::npos ? cause + ", or pass --skip-bad-rows" : cause;
+  return cause.find("--") == std::string::npos || cause.find("--format") != std::string::npos
+             ? cause + ", or pass --skip-bad-rows"
+             : cause;
 }
 
 class ChunkParser {
@@ -191,7 +193,7 @@ class ChunkParser {
       run.keep_while(0, [&](std::size_t, std::string_view cell) { return cell == layout_.tag; });
     const std::string_view name =
         roles_.source < layout_.header.size() ? layout_.header[roles_.source] : std::string_view();
-    const auto doubtful = [name, has_op = has_ops()](std::string_view cell) {
+    const auto doubtful = [name, has_op = roles_.op != kNoColumn](std::string_view cell) {
       return cell == name || (!has_op && cell.size() == 1 && op_of(cell)) || is_integer_with_remark(cell);
     };
     const std::size_t sources = sources_.put_cells(count_, run.column(roles_.source), run.rows, doubtful);

@@ -73,6 +73,17 @@ ColumnChoice::ColumnChoice(std::string_view specification) {
 
 bool ColumnChoice::uses_names() const { return std::ranges::any_of(choices_, is_name, &Choice::column); }
 
+bool ColumnChoice::places_ids() const {
+  return std::ranges::any_of(choices_, [](const Choice& choice) {
+    return (choice.role == &Roles::source || choice.role == &Roles::target) && is_position(choice.column);
+  });
+}
+
+bool ColumnChoice::turns_off(Role role) const {
+  return std::ranges::any_of(
+      choices_, [&](const Choice& choice) { return choice.role == role && choice.column == kNone; });
+}
+
 void ColumnChoice::drop_names() {
   std::erase_if(choices_, [](const Choice& choice) { return is_name(choice.column); });
 }

@@ -20,6 +20,10 @@ class ColumnChoice {
   explicit ColumnChoice(std::string_view specification);
 
   bool uses_names() const;
+  /// Whether the source or the target is chosen by its position.
+  bool places_ids() const;
+  /// Whether `role` is `none`.
+  bool turns_off(Role role) const;
   /// Forgets the choices by name, which are not meant for an input without a header.
   void drop_names();
   /// Whether `row` holds a name that was chosen.

@@ -50,8 +50,10 @@ OpenFile open_file(const std::string& path, const ReadOptions& options) {
     if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(path, ignored)) throw;
     file = open_as(other.format(), path, options);
   }
-  if (options.bipartite || (file.layout != nullptr && file.layout->bipartite))
-    file.source = with_two_sides(std::move(file.source));
+  const bool own_sides = file.layout != nullptr && file.layout->bipartite;
+  if (options.bipartite && !own_sides && file.source->declares_undirected())
+    throw Error(path, 0, "its edges have no direction, so their ends have no sides; drop --bipartite");
+  if (options.bipartite || own_sides) file.source = with_two_sides(std::move(file.source));
   return file;
 }
 

@@ -42,7 +42,7 @@ class KeyedPart final : public AmendedSource {
         options.time_unit ? TimeFormat{.unit = options.time_unit} : guess_time_format({&text, 1}, false);
     if (const std::string_view fault = read_time(text, format, time_.emplace()); !fault.empty())
       throw Error(path_, 0, fmt::format("its folder's time {} {}", shown(text), fault));
-    note_ = ", time in the folders' " + shown(time->name);
+    note_ = ", time in the folders' " + shown(time->name) + " as " + format.describe();
   }
 
   bool has_times() const override { return time_ || AmendedSource::has_times(); }
@@ -111,7 +111,9 @@ OpenFile open_part(const std::string& folder, const std::string& path, const Rea
   if (time_is_chosen) choice.turn_off(&Roles::time);
   ReadOptions inner = options;
   inner.columns = choice.specification();
-  if (time && (options.times == TimeUse::kIgnored || (!time_is_chosen && has_own_times(path, inner, *time))))
+  if (time &&
+      (options.times == TimeUse::kIgnored ||
+       (!time_is_chosen && (options.times == TimeUse::kIfLikely || has_own_times(path, inner, *time)))))
     time.reset();
   if (time) inner.times = TimeUse::kIgnored;
   OpenFile file = open_file(path, inner);

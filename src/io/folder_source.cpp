@@ -28,12 +28,14 @@ bool add_parts(const std::string& folder, std::vector<std::string>& paths) {
           "this is a Delta or Hudi table, whose files include rows that it has dropped; export it as plain "
           "Parquet");
     }
-    if (!is_data_file(path) || accompanies_edges(path)) continue;
-    if (std::error_code ignored; entry->is_regular_file(ignored)) {
-      paths.push_back(path);
-    } else if (entry->is_directory(ignored) && name.find('=') != std::string::npos) {
+    const bool keyed = name.find('=') != std::string::npos && !name.starts_with('.');
+    if (std::error_code ignored; keyed && entry->is_directory(ignored)) {
       add_parts(path, paths);
-    } else {
+      continue;
+    }
+    if (!is_data_file(path) || accompanies_edges(path)) continue;
+    paths.push_back(path);
+    if (std::error_code ignored; !entry->is_regular_file(ignored)) {
       throw Error(
           path, 0,
           "a folder of parts may hold only files, and folders named key=value; name the files or the inner "

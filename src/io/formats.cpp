@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "io/columns.hpp"
 #include "io/neighbour_lists.hpp"
 #include "io/sample.hpp"
 #include "io/text.hpp"
@@ -12,11 +13,11 @@ namespace freshet::io {
 namespace {
 
 std::string reopening_advice(InputFormat format) {
-  if (format == InputFormat::kParquet) return "Parquet is read only from a finished file; name one";
-  if (format == InputFormat::kText) return "its rows are updates; drop --format";
-  return fmt::format(
-      "this is {}, which on a pipe takes --format {}, and cannot be followed", title_of(format),
-      std::ranges::find(kInputFormatNames, format, [](auto named) { return named.second; })->first);
+  if (format == InputFormat::kParquet)
+    return "Parquet is read from its end, so it cannot come from a pipe or be followed; name a finished file";
+  if (format == InputFormat::kText) return "its rows are updates; drop --format, or give the graph as --base";
+  return fmt::format("this is {}, which on a pipe takes --format {}, and cannot be followed",
+                     title_of(format), name_of(format));
 }
 
 [[noreturn]] void refuse_format(std::string_view format, const std::string& file,
@@ -39,7 +40,8 @@ void refuse_binary(std::string_view head, const std::string& file, const ReadOpt
 
 bool is_dimacs(std::string_view head) {
   const Cells words = words_of(past_comments(head, "c"));
-  return words.size() == 4 && words[0] == "p" && !is_integer(words[1]) && is_integer(words[2]) &&
+  return words.size() == 4 && words[0] == "p" &&
+         is_among(words[1], {"sp", "edge", "edges", "col", "max", "min", "asn"}) && is_integer(words[2]) &&
          is_integer(words[3]);
 }
 
@@ -56,9 +58,9 @@ std::string_view unread_format(std::string_view line, std::string_view suffix) {
   if (line.starts_with("<?xml") || line.starts_with("<graphml") || line.starts_with("<gexf")) return "XML";
   if (line.starts_with("<!doctype") || line.starts_with("<html")) return "HTML";
   if (is_among(words[0], {"*vertices", "*network"})) return "Pajek";
-  if (line == "graph [" || suffix == ".gml") return "GML";
+  if (line == "graph [" || line.starts_with("creator \"") || suffix == ".gml") return "GML";
   if (is_among(words[0], {"graph", "digraph", "strict"}) && line.find('{') != std::string::npos) return "DOT";
-  return {};
+  return line.starts_with("/* created by") || is_among(suffix, {".dot", ".gv"}) ? "DOT" : "";
 }
 
 InputFormat guess_format(std::string_view head, bool complete, const std::string& file,
@@ -70,14 +72,14 @@ InputFormat guess_format(std::string_view head, bool complete, const std::string
   if (is_dimacs(head)) return InputFormat::kDimacs;
 
   const std::string line = lowered(trimmed(first_line(past_comments(head, "#%"))));
-  if (is_json(line)) return InputFormat::kJsonLines;
+  if (is_json(line) && !options.separator) return InputFormat::kJsonLines;
   if (is_among(words_of(line)[0], {"adjacencygraph", "weightedadjacencygraph"})) return InputFormat::kLigra;
-  // Whoever says how to read the rows has looked at the file, and knows better than its suffix.
-  const bool looked = !options.columns.empty() || options.header || options.separator || options.vertex_list;
-  const std::string suffix = looked ? "" : suffix_of(file);
+  // Whoever counts the columns has looked at the file, and knows better than its suffix.
+  const std::string suffix =
+      options.vertex_list || ColumnChoice(options.columns).places_ids() ? "" : suffix_of(file);
   if (const std::string_view name = unread_format(line, suffix); !name.empty())
     refuse_format(name, file, options);
-  if (looked || starts_with_update(head)) return InputFormat::kText;
+  if (options.vertex_list || starts_with_update(head)) return InputFormat::kText;
   if (suffix == ".adjlist") return InputFormat::kAdjacency;
   if (const Cells words = words_of(line); suffix == ".mtx" && words.size() == 3 && is_integer(words[0]))
     throw Error(file, 0,
@@ -96,6 +98,31 @@ std::string_view title_of(InputFormat format) {
                                                     "JSON Lines", "METIS",  "adjacency lists", "Ligra",
                                                     "Parquet"};
   return kTitles.at(static_cast<std::size_t>(format));
+}
+
+std::string_view name_of(InputFormat format) {
+  return std::ranges::find(kInputFormatNames, format, [](auto named) { return named.second; })->first;
+}
+
+bool has_fixed_columns(InputFormat format) {
+  return format != InputFormat::kText && format != InputFormat::kKonect &&
+         format != InputFormat::kJsonLines && format != InputFormat::kParquet;
+}
+
+void check_fixed_columns(InputFormat format, const std::string& file, const ReadOptions& options) {
+  if (options.times == TimeUse::kNeeded) {
+    throw Error(
+        file, 0,
+        fmt::format("times are needed, but there are none in {}; give a list of edges with a time column",
+                    title_of(format)));
+  }
+  if (ColumnChoice(options.columns).places_ids()) {
+    throw Error(
+        file, 0,
+        fmt::format(
+            "--columns places the ids, but {} has them in fixed places; drop that, or pass --format text",
+            title_of(format)));
+  }
 }
 
 bool has_text_rows(InputFormat format) { return format <= InputFormat::kJsonLines; }

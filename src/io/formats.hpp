@@ -23,6 +23,12 @@ class OtherFormat : public Error {
 
 /// As in: Matrix Market.
 std::string_view title_of(InputFormat format);
+/// As in: mtx.
+std::string_view name_of(InputFormat format);
+/// True of the formats for whole graphs, which leave `--columns` nothing to choose.
+bool has_fixed_columns(InputFormat format);
+/// Throws if `options` ask such a format for other columns.
+void check_fixed_columns(InputFormat format, const std::string& file, const ReadOptions& options);
 /// Whether each edge is a row of text.
 bool has_text_rows(InputFormat format);
 

@@ -43,6 +43,11 @@ class NoEdges final : public WrappedSource {
   bool timed_;
 };
 
+/// `path` with `other` for its `suffix`, which may stand before a compressor's.
+std::string respelt(std::string path, std::string_view suffix, std::string_view other) {
+  return path.replace(lowered(path).rfind(suffix), suffix.size(), other);
+}
+
 /// Looks for `graph.NAME.directed = false`.
 bool says_undirected(const std::string& properties) {
   std::ifstream lines(properties);
@@ -62,27 +67,34 @@ std::unique_ptr<Source> open_vertex_file(const std::string& path, const ReadOpti
   return with_vertices(std::move(none), std::move(vertices));
 }
 
+Companions companions_of(const std::string& path) {
+  if (suffix_of(path) != ".e") return {};
+  const auto found = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(file, ignored) ? file : "";
+  };
+  const std::string stem = path.substr(0, lowered(path).rfind(".e"));
+  const std::string packed = found(respelt(path, ".e", ".v"));
+  return {packed.empty() ? found(stem + ".v") : packed, found(stem + ".properties")};
+}
+
 bool accompanies_edges(const std::string& path) {
   std::error_code ignored;
   return suffix_of(path) == ".properties" ||
-         (suffix_of(path) == ".v" &&
-          std::filesystem::exists(std::string(path).replace(lowered(path).rfind(".v"), 2, ".e"), ignored));
+         (suffix_of(path) == ".v" && std::filesystem::exists(respelt(path, ".v", ".e"), ignored));
 }
 
 std::unique_ptr<Source> with_graphalytics_files(const std::string& path, const ReadOptions& options,
                                                 std::unique_ptr<Source> edges) {
-  if (options.vertex_list || options.format || suffix_of(path) != ".e") return edges;
-  const std::size_t dot = lowered(path).rfind(".e");
-  const std::string stem = path.substr(0, dot);
+  const auto [vertices, properties] = options.vertex_list ? Companions() : companions_of(path);
+  if (vertices.empty() && properties.empty()) return edges;
   std::string note;
-  for (const std::string& vertices : {stem + ".v" + path.substr(dot + 2), stem + ".v"}) {
-    if (std::error_code ignored; !note.empty() || !std::filesystem::is_regular_file(vertices, ignored))
-      continue;
+  if (!vertices.empty()) {
     edges = with_vertices(std::move(edges), std::make_unique<TextSource>(vertices, as_vertex_list(options)));
     note = "; vertices from " + vertices;
   }
-  const bool undirected = says_undirected(stem + ".properties");
-  if (undirected) note += "; undirected, as " + stem + ".properties says";
+  const bool undirected = says_undirected(properties);
+  if (undirected) note += "; undirected, as " + properties + " says";
   return std::make_unique<GraphalyticsSource>(std::move(edges), undirected, note);
 }
 

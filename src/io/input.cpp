@@ -4,8 +4,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include <array>
-
+#include "freshet/base/buffer.hpp"
 #include "io/bytes.hpp"
 
 namespace freshet::io {
@@ -13,6 +12,8 @@ namespace {
 
 /// A tar file shows itself only within its first block.
 constexpr std::size_t kSignatureBytes = 512;
+/// What a pipe holds unless it is enlarged.
+constexpr std::size_t kFirstPipeBytes = 65536;
 /// The most that Linux grants without privileges. A larger pipe lets its writer run further ahead.
 constexpr int kPipeBytes = 1 << 20;
 
@@ -44,7 +45,8 @@ Input::Input(const std::string& path, const std::stop_token& stop, bool follow)
   }
 
   // No signature holds a line feed, so a slow pipe's first row is not kept waiting.
-  std::array<char, kSignatureBytes> bytes{};
+  // But all that a quick one has sent helps to tell its format.
+  Buffer<char> bytes(size_ ? kSignatureBytes : kFirstPipeBytes);
   while (signature_.size() < kSignatureBytes && signature_.find('\n') == std::string::npos) {
     const std::size_t count = read_descriptor(bytes);
     if (count == 0) break;

@@ -61,7 +61,9 @@ struct JsonSplitter::Parser {
       return true;
     }
     Field& field = fields.emplace_back(Field{key, token, value.type()});
-    if (field.type == json::json_type::string) field.text = value.get_string();
+    // A string that is no Unicode can be no id, but may stand in another place.
+    if (field.type == json::json_type::string && value.get_string().get(field.text) != simdjson::SUCCESS)
+      field.type = json::json_type::boolean;
     if (field.type == json::json_type::number) return is_integer(field.text) || to_number(field.text);
     if (field.type == json::json_type::null) return std::exchange(field.text, {}) == "null";
     return true;
@@ -73,15 +75,15 @@ JsonSplitter::~JsonSplitter() = default;
 
 std::string JsonSplitter::split(std::string_view line, const Layout& layout, Cells& cells) {
   const std::vector<std::string>& keys = layout.header;
-  if (!parser_->read(line) || parser_->keyed == keys.empty() || parser_->fields.empty()) {
+  if (!parser_->read(line) || parser_->keyed != layout.keyed || parser_->fields.empty()) {
     return fmt::format("{} is no JSON {} with the row's values; fix the row", shown(line),
-                       keys.empty() ? "array" : "object");
+                       layout.keyed ? "object" : "array");
   }
-  cells.assign(keys.empty() ? parser_->fields.size() : keys.size());
+  cells.assign(layout.keyed ? keys.size() : parser_->fields.size());
   for (std::size_t i = 0; i < parser_->fields.size(); ++i) {
     const Parser::Field& field = parser_->fields[i];
     const std::size_t column =
-        keys.empty() || (i < keys.size() && keys[i] == field.key)
+        !layout.keyed || (i < keys.size() && keys[i] == field.key)
             ? i
             : static_cast<std::size_t>(std::ranges::find(keys, field.key) - keys.begin());
     if (column == cells.size()) {
@@ -98,7 +100,7 @@ std::string JsonSplitter::split(std::string_view line, const Layout& layout, Cel
                        field.type == json::json_type::null;
     if (layout.roles.has(column) && (!plain || !cells[column].empty())) {
       return fmt::format("{} must be one number or string; fix the row, or choose with --columns",
-                         keys.empty() ? fmt::format("value {}", i + 1) : shown(field.key));
+                         layout.keyed ? shown(field.key) : fmt::format("value {}", i + 1));
     }
     cells.set(column, field.text, field.type == json::json_type::string);
   }
@@ -106,26 +108,32 @@ std::string JsonSplitter::split(std::string_view line, const Layout& layout, Cel
 }
 
 std::vector<SampleRow> JsonSplitter::sample(std::string_view head, const ColumnChoice& choice,
-                                            const std::string& file, Layout& layout) {
+                                            const ReadOptions& options, const std::string& file,
+                                            Layout& layout) {
   Parser parser;
   std::vector<std::string>& keys = layout.header;
   std::vector<SampleRow> rows;
   std::uint64_t number = 0;
-  for (head.remove_prefix(layout.preamble_bytes); !head.empty() && rows.size() < kSampleRows;
-       head.remove_prefix(line_length(head))) {
-    const std::string_view line = trimmed(first_line(head));
+  for (std::size_t offset = layout.preamble_bytes, bytes = 0;
+       offset < head.size() && rows.size() < kSampleRows; offset += bytes) {
+    const std::string_view line = trimmed(first_line(head.substr(offset)));
+    bytes = line_length(head.substr(offset));
     ++number;
     if (line.empty() || layout.starts_comment(line[0])) continue;
     const bool whole = parser.read(line);
     const auto is_nested = [](const Parser::Field& field) { return field.type <= json::json_type::object; };
-    if (rows.empty() && (!whole || std::ranges::all_of(parser.fields, is_nested))) {
+    const bool skippable = options.skip && line.size() > 1 && line[0] == '{' && !line.ends_with('[');
+    if (rows.empty() && (whole ? std::ranges::all_of(parser.fields, is_nested) : !skippable)) {
       throw Error(
           file, number,
-          "this is no row of JSON Lines; give each edge a line of its own, as jq -c '.[]' does for an array");
+          "this is no row of JSON Lines; give each edge a line with its ids as plain values, as jq -c '.[]' "
+          "does for an array of such, or pass --format text");
     }
-    // The parser names what is wrong with a later line.
-    if (!whole || (!rows.empty() && parser.keyed == keys.empty())) continue;
-    SampleRow& row = rows.emplace_back(SampleRow{.separator = layout.separator, .line = number});
+    // The parser names what is wrong with any other line.
+    if (!whole || (!rows.empty() && parser.keyed != layout.keyed)) continue;
+    layout.keyed = parser.keyed;
+    SampleRow& row = rows.emplace_back(SampleRow{
+        .separator = layout.separator, .line = number, .offset = offset, .lines = 1, .bytes = bytes});
     for (const Parser::Field& field : parser.fields) {
       const std::size_t column =
           parser.keyed ? static_cast<std::size_t>(std::ranges::find(keys, field.key) - keys.begin())

@@ -27,7 +27,7 @@ class JsonSplitter {
   /// The first rows of `head`, after the preamble of `layout`. Their keys, and those that `choice` names,
   /// become its header. Throws if the first line is no row.
   static std::vector<SampleRow> sample(std::string_view head, const ColumnChoice& choice,
-                                       const std::string& file, Layout& layout);
+                                       const ReadOptions& options, const std::string& file, Layout& layout);
 
  private:
   struct Parser;

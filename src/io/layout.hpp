@@ -67,6 +67,8 @@ struct Layout {
 
   /// The names of the columns: a row's, the keys of JSON, or those that the format gives them.
   std::vector<std::string> header;
+  /// The rows are JSON objects, and not arrays.
+  bool keyed = false;
   /// Each message of a topic may start with the header again.
   bool header_repeats = false;
   Roles roles;
@@ -107,7 +109,7 @@ struct Layout {
 
   bool starts_comment(char c) const { return comments.find(c) != std::string::npos; }
   bool has_separator() const { return format < InputFormat::kJsonLines; }
-  bool has_header_row() const { return format <= InputFormat::kKonect && !header.empty(); }
+  bool has_header_row() const { return !header.empty() && !keyed && !declared; }
   /// As `Source::read_weights`.
   void use_weights(WeightUse use, const std::string& file);
   /// For a message, as in ` (unused: "amount")`. Empty without such names.

@@ -20,7 +20,7 @@ class LigraSource final : public WordSource {
       refuse(1, "it does not start with \"AdjacencyGraph\" and the counts of vertices and edges");
     vertices_ = whole_number(head(), 1);
     edges_ = whole_number(head(), 2);
-    check_declared_vertices(vertices_, 0, name(), head().number_at(1));
+    check_declared(vertices_, head().number_at(1));
     if (edges_ > kMaxEdges || (vertices_ == 0 && edges_ != 0))
       refuse(head().number_at(2), fmt::format("{} edges are too many", edges_));
     offsets_.resize(vertices_);

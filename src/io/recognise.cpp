@@ -17,6 +17,16 @@
 namespace freshet::io {
 namespace {
 
+constexpr std::size_t kKonectSignColumn = 2;
+
+/// R names no column for its row names, which by default count from 1.
+bool has_row_numbers(const Layout& layout, Sample rows) {
+  return !layout.header.empty() && layout.has_header_row() &&
+         std::ranges::all_of(rows, [&, number = 0](const SampleRow& row) mutable {
+           return row.cells.size() == layout.header.size() + 1 && row[0] == std::to_string(++number);
+         });
+}
+
 /// Whether the chosen `roles` leave the first column to an operation, and the next to ids that have none.
 bool leave_room_for_op(Roles roles) {
   if (roles.has(0)) return false;
@@ -45,10 +55,14 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
   const SampleRow& first = rows.front();
   const bool named = !layout.header.empty();
   widen_header(layout, first);
+  if (rows.size() > 1 && has_row_numbers(layout, rows)) layout.header.insert(layout.header.begin(), "");
   Roles& roles = layout.roles = choice.roles(layout.header, layout.vertex_list, file);
   layout.width = named ? layout.header.size() : (layout.vertex_list ? 1 : first.cells.size());
 
-  if (layout.signed_ops) roles.op = 2;
+  layout.signed_ops &= !choice.settles(&Roles::op) || roles.op == kKonectSignColumn;
+  if (layout.signed_ops) roles.op = kKonectSignColumn;
+  // A weight there is meant for the base.
+  if (layout.signed_ops && roles.weight == roles.op) roles.weight = kNoColumn;
   layout.op_is_named = choice.settles(&Roles::op);
   const bool op_is_free = roles.op == kNoColumn && !choice.settles(&Roles::op) && !layout.vertex_list;
   layout.terse_ops = op_is_free && !(named && roles.has(0)) && starts_with_op(first);
@@ -67,14 +81,15 @@ void assign_roles(Layout& layout, Sample rows, const ColumnChoice& choice, const
 
   measure_time(layout, first);
   if (ids_are_unclear(layout, first)) {
-    throw Error(
-        file, named ? layout.preamble_lines : first.line,
-        layout.vertex_list
-            ? "no column is named as the vertex; call one \"vertex\" in the header"
-            : fmt::format("of the {} columns, it is unclear which are source and "
-                          "target; say so, as in --columns src=1,dst=2{}",
-                          layout.width,
-                          named || layout.separator != kBlanks ? "" : ", or pass --format adjacency"));
+    throw Error(file, named ? layout.preamble_lines : first.line,
+                layout.vertex_list ? "no column is named as the vertex; call one \"vertex\" in the header"
+                                   : fmt::format("of the {} columns, it is unclear which are source and "
+                                                 "target; say so, as in --columns src=1,dst=2{}",
+                                                 layout.width,
+                                                 named || !std::ranges::all_of(first.cells, is_integer) ||
+                                                         layout.separator != kBlanks
+                                                     ? ""
+                                                     : ", or pass --format adjacency"));
   }
   fill_in_ids(roles, layout.vertex_list);
   if (named && roles.id_width() > layout.width) {
@@ -108,6 +123,9 @@ void refuse_odd_rows(const Layout& layout, const SampleRow& first, const std::st
   if (layout.vertex_list) return;
   if (is_among(first[layout.roles.target], {"->", "--", "=>", "<->"}) && first.cells.size() > 2)
     throw Error(file, first.line, "an arrow stands between the ids; pass --columns src=1,dst=3");
+  if (const std::string_view id = first[layout.roles.source];
+      id.size() > 2 && id.find_first_not_of("-=:+") == std::string::npos)
+    throw Error(file, first.line, "a rule stands under the header; remove it, or save the table as CSV");
   if (layout.roles.op == kNoColumn && (first[0].starts_with("+ ") || first[0].starts_with("- ")))
     throw Error(file, first.line, "a space follows the operation; use the same separator as between the ids");
 }
@@ -155,6 +173,12 @@ std::optional<Layout> assign_columns(Layout layout, Sample rows, bool complete, 
   return layout;
 }
 
+void take_header(const SampleRow& header, Layout& layout) {
+  layout.header = header.cells;
+  layout.preamble_bytes = header.offset + header.bytes;
+  layout.preamble_lines = header.line + header.lines - 1;
+}
+
 /// Finds the separator and the header of a table, and returns its first rows, or nothing if it takes more.
 std::optional<std::vector<SampleRow>> sample_table(std::string_view head, bool complete,
                                                    const std::string& file, const ReadOptions& options,
@@ -182,9 +206,7 @@ std::optional<std::vector<SampleRow>> sample_table(std::string_view head, bool c
   const bool labelled = layout.seeds == Seeds::kLabelled;
   if (const std::optional<std::size_t> place = labelled ? find_label_header(rows, file) : finder.find(rows)) {
     const SampleRow& header = rows[*place];
-    layout.header = header.cells;
-    layout.preamble_bytes = header.offset + header.bytes;
-    layout.preamble_lines = header.line + header.lines - 1;
+    take_header(header, layout);
     // Under a header of one column, a whole line is one id.
     separator = separator.value_or(header.cells.size() == 1 && layout.vertex_list ? '\t' : header.separator);
   } else if (!rows.empty()) {
@@ -213,20 +235,24 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
   ColumnChoice choice(options.columns);
 
   if (layout.format == InputFormat::kMatrixMarket || layout.format == InputFormat::kDimacs) {
+    check_fixed_columns(layout.format, file, options);
     if (!read_size_line(head, complete, file, layout)) return std::nullopt;
-    if (options.times == TimeUse::kNeeded) {
-      throw Error(
-          file, 0,
-          fmt::format("times are needed, but there are none in {}; give a list of edges with a time column",
-                      title_of(layout.format)));
-    }
+    if (choice.turns_off(&Roles::weight)) layout.roles.weight = kNoColumn;
     return layout;
   }
   if (layout.format == InputFormat::kJsonLines) {
     layout.separator = ',';
     layout.comments_chosen = true;
-    const std::vector<SampleRow> rows = JsonSplitter::sample(head, choice, file, layout);
+    std::vector<SampleRow> rows = JsonSplitter::sample(head, choice, options, file, layout);
     sampled = rows.size();
+    if (!layout.keyed && !rows.empty()) {
+      const HeaderFinder finder(options, choice, file);
+      if (!complete && !finder.can_tell(rows)) return std::nullopt;
+      if (const std::optional<std::size_t> place = finder.find(rows)) {
+        take_header(rows[*place], layout);
+        rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(*place + 1));
+      }
+    }
     return assign_columns(std::move(layout), rows, complete, choice, file, options);
   }
   if (const std::vector<std::string> words = konect_declaration(text);
@@ -234,8 +260,6 @@ std::optional<Layout> tell_layout(std::string_view head, bool complete, const st
     layout.undirected = words.front() != "asym";
     layout.bipartite = words.front() == "bip";
     layout.signed_ops = words.back() == "dynamic";
-    // The third column is no weight there.
-    if (layout.signed_ops) choice = ColumnChoice("");
   }
   const auto rows = sample_table(head, complete, file, options, choice, layout, sampled);
   return rows ? assign_columns(std::move(layout), *rows, complete, choice, file, options) : std::nullopt;

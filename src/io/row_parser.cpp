@@ -107,6 +107,11 @@ bool RowParser::is_header() const {
          cells_[roles.target] == layout_.header[roles.target];
 }
 
+bool RowParser::may_be_list() const {
+  return layout_.format == InputFormat::kText && is_blank(layout_.separator) && layout_.header.empty() &&
+         layout_.roles.op == kNoColumn && !layout_.vertex_list;
+}
+
 /// Reads all but the weight and the time.
 bool RowParser::read_shape() {
   const Roles& roles = layout_.roles;
@@ -177,6 +182,7 @@ bool RowParser::read_op() {
                     "it if it is an id",
                     shown(cells_[0])));
   }
+  if (layout_.keyed && cells_[column].empty()) return true;
   if (layout_.signed_ops) {
     row_.op = cells_[column] == "-1" ? Op::kRemoveEdge : Op::kAddEdge;
     return is_among(cells_[column], {"+1", "1", "-1"}) ||
@@ -204,7 +210,10 @@ bool RowParser::read_id(std::size_t column, std::string_view part, Id& id) {
     return fail(fmt::format("the {} {} is missing; fix the row", part, shown(layout_.header[column])));
   if (cell.empty()) {
     return fail(fmt::format("the {} in column {} is missing; fix the row{}", part, column + 1,
-                            cells_.size() == 1 && !layout_.vertex_list ? ", or pass --separator" : ""));
+                            cells_.size() > 1 || layout_.vertex_list ? ""
+                            : may_be_list()
+                                ? ", or pass --separator, or --format adjacency if the lines list neighbours"
+                                : ", or pass --separator"));
   }
   if (cell.size() > Id::kMaxTextBytes) {
     return fail(fmt::format("the {} has {} bytes, and the limit is {}; shorten or hash it", part, cell.size(),
@@ -272,9 +281,10 @@ bool RowParser::check_width() {
   }
   return fits ||
          fail(fmt::format("the row has {} cells, and the {} has {}; put one {} on a line, and quote an id "
-                          "that holds the separator",
+                          "that holds the separator{}",
                           cells_.size(), layout_.header.empty() ? "first" : "header", layout_.width,
-                          layout_.vertex_list ? "vertex" : "edge"));
+                          layout_.vertex_list ? "vertex" : "edge",
+                          may_be_list() ? ", or pass --format adjacency if the lines list neighbours" : ""));
 }
 
 /// For a row of seeds that has more cells than usual.

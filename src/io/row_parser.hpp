@@ -59,6 +59,7 @@ class RowParser {
   Outcome parse_json(std::string_view line);
   Outcome read_cells();
   bool is_header() const;
+  bool may_be_list() const;
   bool check_declared();
   bool read_shape();
   bool read_op();

@@ -13,9 +13,10 @@ namespace {
 void read_banner(std::string_view text, const std::string& file, Layout& layout) {
   const std::string banner = lowered(first_line(past_comments(text, "")));
   const Cells words = banner.find("matrixmarket") == std::string::npos ? Cells() : words_of(banner);
-  const bool known = words[1] == "matrix" && words[2] == "coordinate" &&
-                     is_among(words[3], {"real", "double", "integer", "pattern", "complex"}) &&
-                     is_among(words[4], {"general", "symmetric", "skew-symmetric", "hermitian"});
+  const bool known =
+      words[1] == "matrix" && words[2] == "coordinate" &&
+      is_among(words[3], {"real", "double", "integer", "unsigned-integer", "pattern", "complex"}) &&
+      is_among(words[4], {"general", "symmetric", "skew-symmetric", "hermitian"});
   if (words.size() != 0 && !known) {
     throw Error(
         file, 1,
@@ -59,7 +60,7 @@ bool read_size_line(std::string_view head, bool complete, const std::string& fil
     if (number.type() == IdType::kUnsigned && (matrix ? words.size() == 3 : words[0] == "p"))
       return number.word();
     throw Error(file, layout.preamble_lines,
-                fmt::format("{} needs the line \"{}\" here; add it, or pass another --format",
+                fmt::format("{} needs the line \"{}\" here; add it, or pass --format text",
                             title_of(layout.format), matrix ? "ROWS COLUMNS ENTRIES" : "p sp VERTICES ARCS"));
   };
   const DeclaredSize size =

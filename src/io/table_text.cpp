@@ -142,7 +142,12 @@ void TableFormatter::append_json(std::string_view text, TableText& out) const {
     return out.append('"');
   }
   try {
-    out.append(nlohmann::json(text).dump());
+    // JSON leaves DEL and the controls from U+0080 as they are, and they may be going to a terminal.
+    const bool controls = text.find('\x7F') != std::string::npos ||
+                          std::ranges::adjacent_find(text, [](char a, char b) {
+                            return a == '\xC2' && static_cast<unsigned char>(b) < 0xA0;
+                          }) != text.end();
+    out.append(nlohmann::json(text).dump(-1, ' ', controls));
   } catch (const nlohmann::json::type_error&) {
     throw Error(path_, 0,
                 fmt::format("{} is not UTF-8, which JSON requires; write .tsv or .csv", shown(text)));

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "freshet/runtime/runtime.hpp"
+#include "io/columns.hpp"
+#include "io/declared_vertices.hpp"
 #include "io/formats.hpp"
 #include "io/id_writer.hpp"
 #include "io/text.hpp"
@@ -49,6 +51,7 @@ WordSource::WordSource(const std::string& path, const ReadOptions& options, Inpu
       reader_(read_chunks(input_, kChunkBytes, kMaxListBytes)),
       format_(format),
       comments_(std::move(comments)),
+      weights_are_off_(ColumnChoice(options.columns).turns_off(&Roles::weight)),
       pieces_(1) {
   WordPiece& first = pieces_[0];
   for (Chunk chunk; head().ids.size() < head_words && first.fault.empty() && reader_->claim(chunk, true);) {
@@ -59,21 +62,29 @@ WordSource::WordSource(const std::string& path, const ReadOptions& options, Inpu
     if (first.chunk.text().starts_with(kByteOrderMark)) first.chunk.begin = kByteOrderMark.size();
     split(first);
   }
-  if (starts_with_update(first.chunk.text())) throw OtherFormat(name(), InputFormat::kText);
-  if (options.times == TimeUse::kNeeded) {
-    throw Error(
-        name(), 0,
-        fmt::format("times are needed, but there are none in {}; give a list of edges with a time column",
-                    title_of(format)));
-  }
+  if (starts_with_update(head_text())) throw OtherFormat(name(), InputFormat::kText);
+  check_fixed_columns(format, name(), options);
+  if (!first.fault.empty() && head().ids.size() < head_words) refuse(first.numbers + 1, first.fault);
   Buffer<Words::Line>& lines = first.words.lines;
   lines.erase(lines.begin(), std::ranges::find_if(lines, [](Words::Line line) { return line.end != 0; }));
 }
 
+std::string_view WordSource::head_text() const {
+  constexpr std::size_t kLongestCounts = 256;
+  return past_comments(pieces_[0].chunk.text(), "#%").substr(0, kLongestCounts);
+}
+
+void WordSource::check_declared(std::uint64_t vertices, std::uint64_t line) const {
+  check_declared_vertices(vertices, 0, name(), line);
+  // Each takes a byte at least.
+  if (packing_of(input_.signature()).empty() && vertices > input_.size().value_or(vertices))
+    refuse(line, fmt::format("the file is too short for {} vertices", vertices));
+}
+
 void WordSource::read_weights(WeightUse use) {
-  if (needs_weights(use) && !has_weights())
+  if (needs_weights(use) && (!has_weights() || weights_are_off_))
     throw Error(name(), 0, "weights are needed, but this graph has none; run without them");
-  weight_use_ = has_weights() ? use : WeightUse::kIgnored;
+  weight_use_ = has_weights() && !weights_are_off_ ? use : WeightUse::kIgnored;
 }
 
 InputShape WordSource::shape() const { return {.format = std::string(title_of(format_))}; }
@@ -88,10 +99,9 @@ Weight WordSource::weight(const Words& words, std::size_t i) const {
 }
 
 void WordSource::refuse(std::uint64_t line, const std::string& cause) const {
-  throw Error(
-      name(), line,
-      fmt::format("{}; fix the file, or if it is an edge list and not {}, pass --format text or --columns",
-                  cause, title_of(format_)));
+  throw Error(name(), line,
+              fmt::format("{}; fix the file, or if it is an edge list and not {}, pass --format text", cause,
+                          title_of(format_)));
 }
 
 void WordSource::refuse_word(const Words& words, std::size_t i, std::string_view cause) const {

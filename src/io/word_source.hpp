@@ -13,8 +13,8 @@
 
 namespace freshet::io {
 
-/// A line holds all of a hub's neighbours: this is about 30 million.
-inline constexpr std::size_t kMaxListBytes = std::size_t{256} << 20;
+/// A line holds all of a hub's neighbours: this is about 15 million.
+inline constexpr std::size_t kMaxListBytes = std::size_t{128} << 20;
 
 /// What stands between the blanks of some whole lines, without comments.
 struct Words {
@@ -54,6 +54,10 @@ class WordSource : public Source {
  protected:
   /// The first piece, until the first `next`.
   const Words& head() const { return pieces_[0].words; }
+  /// Its start, which is enough for any line of counts.
+  std::string_view head_text() const;
+  /// Throws for more vertices than the limits or the file have room for.
+  void check_declared(std::uint64_t vertices, std::uint64_t line) const;
   const std::string& name() const { return input_.name(); }
   bool keeps_weights() const { return weight_use_ != WeightUse::kIgnored; }
 
@@ -93,6 +97,7 @@ class WordSource : public Source {
   std::unique_ptr<ChunkReader> reader_;
   InputFormat format_;
   std::string comments_;
+  bool weights_are_off_;
   WeightUse weight_use_ = WeightUse::kIgnored;
 
   std::vector<WordPiece> pieces_;

@@ -21,7 +21,8 @@ class TwoSidedSource final : public AmendedSource {
 
  private:
   void amend(Rows& rows) const override {
-    if (std::ranges::all_of(rows.ops, is_about_an_edge)) {
+    const std::string_view texts(rows.targets.text.data(), rows.targets.text.size());
+    if (std::ranges::all_of(rows.ops, is_about_an_edge) && texts.find("right:") == std::string::npos) {
       rows.targets.types.resize(rows.size(), IdType::kUnsigned);
       for (IdType& type : rows.targets.types) type = with_kind(type, true);
       return;
@@ -31,7 +32,7 @@ class TwoSidedSource final : public AmendedSource {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const bool edge = is_about_an_edge(rows.op(row));
       sources.push_back(edge ? rows.sources[row] : rows.sources[row].resolved());
-      targets.push_back(edge ? rows.targets[row].with_kind(true) : sources[row]);
+      targets.push_back(edge ? rows.targets[row].resolved().with_kind(true) : sources[row]);
     }
     rows.sources = std::move(sources);
     rows.targets = std::move(targets);

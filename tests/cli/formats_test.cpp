@@ -27,6 +27,21 @@ TEST_F(InputFiles, APipeTakesTheNameOfAFormatThatHasNoRows) {
   EXPECT_EQ(compact(shell(command + " --format ligra").out), "component size; 1 3");
 }
 
+TEST_F(InputFiles, AFormatForWholeGraphsIsMeantForTheBase) {
+  EXPECT_THAT(failure(1, "cat " + sample("mesh.graph") + " | freshet run wcc -"),
+              HasSubstr("--format metis"));
+  const Outcome outcome =
+      shell("printf 'op,src,dst\\nadd,0,1\\n' | freshet run wcc - --format ligra --sizes --top 1 --base " +
+            sample("ligra.adj"));
+  EXPECT_EQ(compact(outcome.out), "component size; 0 4");
+}
+
+TEST_F(InputFiles, AFileThatAnInputBringsAlongIsNotOverwritten) {
+  write("g.e", "1 2\n");
+  write("g.v", "1\n2\n");
+  EXPECT_THAT(failure(2, "freshet run wcc g.e --out g.v"), HasSubstr("would overwrite"));
+}
+
 TEST_F(InputFiles, DeclaredVerticesAreNoRowsOfABatchAndOutlastTheirEdges) {
   EXPECT_EQ(run("wcc --last 1 --batch 1 --stats s.jsonl " + sample("matrix.mtx")),
             "vertex component; 1 1; 2 2; 3 3; 4 4; 5 4; 6 6");

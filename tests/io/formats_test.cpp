@@ -116,6 +116,39 @@ TEST_F(Formats, AdjacencyListsAreToldFromEdgesWithWeights) {
   EXPECT_THAT(refusal("1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n7 8\n8\n9 1 2\n"), HasSubstr("in:8: the target"));
 }
 
+TEST_F(Formats, EdgesThatMayLackTheirWeightsStayEdges) {
+  for (const char* text : {"1 2\n3 4 1\n2 3\n", "2 1\n3 1 5\n4 2\n5 2 1\n"})
+    EXPECT_EQ(read(text), read(text, {.format = InputFormat::kText})) << text;
+  expect_refusals(
+      {{"1 2 3\n2 3\n3 4 1\n4\n", "--format adjacency or"}, {"a b c\nb c\nd\n", "--format adjacency if"}});
+}
+
+TEST_F(Formats, AdjacencyListsHoldNothingButIds) {
+  const ReadOptions lists{.format = InputFormat::kAdjacency};
+  EXPECT_EQ(read("#script.py\n1 2 # note\n# more\n3\n", lists), (Lines{"+ 1 2", "+ 3"}));
+  expect_refusals({{"x y\n#b y\n", "in:2: \"#b\" could be a comment"},
+                   {"1: 2 3\n", "only blanks"},
+                   {"1\t2,3\n", "only blanks"},
+                   {"\"a b\" c\n", "only blanks"}},
+                  lists);
+}
+
+TEST_F(Formats, MetisIsKnownWithoutItsSuffixAndWhateverColumnsUpdatesHave) {
+  for (const char* text : {"4 3\n2\n1 3\n2 4\n3\n\n", "4 3 010\n1 2\n1 1 3\n1 2 4\n1 3\n"}) {
+    EXPECT_EQ(read(text, {.columns = "weight=none", .header = false}),
+              (Lines{"+ 1", "+ 2", "+ 3", "+ 4", "+ 1 2", "+ 2 3", "+ 3 4"}));
+    EXPECT_THAT(refusal(text, {.columns = "src=2,dst=1"}), HasSubstr("fixed places"));
+    EXPECT_THAT(refusal(text, {.bipartite = true}), HasSubstr("no sides"));
+  }
+  expect_refusals({{"3 3\n2 3\n1 3\n1 2\n", "--format metis or --format text"}});
+}
+
+TEST_F(Formats, TablesFromROrMarkdownAreNotMisread) {
+  EXPECT_EQ(read("\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n"),
+            (Lines{"+ <a> <b>", "+ <b> <c>"}));
+  expect_refusals({{"| src | dst |\n|:----|:----|\n| a | b |\n", "a rule"}}, {.header = true});
+}
+
 TEST_F(Formats, UpdatesAreUpdatesWhateverTheFormatOfTheirBase) {
   for (const InputFormat format : {InputFormat::kLigra, InputFormat::kAdjacency, InputFormat::kDimacs})
     EXPECT_EQ(read("a 1 2\nd 3 4\n", {.format = format}), (Lines{"+ 1 2", "- 3 4"}));
@@ -138,6 +171,9 @@ TEST_F(Formats, JsonLinesAreReadByKey) {
             (Lines{"+ <18446744073709551616> <b\té> 10", "+ 7 -1 2"}));
   EXPECT_EQ(weighted("[1, \"a\", 2.5]\n"), Lines{"+ 1 <a> 2.5"});
   EXPECT_EQ(read(R"({"op":"delete","src":"src","dst":null})"), Lines{"- <src>"});
+  EXPECT_EQ(read("[\"dst\",\"src\"]\n[\"a\",\"b\"]\n"), Lines{"+ <b> <a>"});
+  EXPECT_EQ(read("{\"src\":1,\"dst\":2,\"x\":\"\\ud800\"}\n{\"src\":1,\"dst\":2,\"op\":\"-\"}"),
+            (Lines{"+ 1 2", "- 1 2"}));
   const std::string first = "{\"src\":1,\"dst\":2}\n";
   for (const auto& [line, message] : {std::pair(R"({"src":1})", "the target \"dst\" is missing"),
                                       {R"({"src":1,"dst":[2]})", "must be one number or string"},
@@ -168,7 +204,10 @@ TEST_F(Formats, SparksFoldersGiveTheirKeysToTheRows) {
   file("src,dst\n1,2\n", "job/date=2024-03-02/size=5/part-0.csv");
   file("src,dst\n3,4\n", "job/date=2024-03-01 10%3A30/size=0.5/part-0.csv");
   file("junk", "job/_temporary/0/part-0.csv");
+  file("src,dst\n", "job/_c2=1/part-0.csv");
   EXPECT_EQ(folder(), (Lines{"+ 3 4", "+ 1 2"}));
+  EXPECT_THAT(open_source(path("job"))->description(), HasSubstr("3 parts"));
+  std::filesystem::remove_all(path("job/_c2=1"));
   EXPECT_EQ(folder({.columns = "weight=size", .times = TimeUse::kNeeded}, WeightUse::kSigned),
             (Lines{"+ 3 4 0.5 @2024-03-01T10:30:00Z", "+ 1 2 5 @2024-03-02T00:00:00Z"}));
   EXPECT_THAT(error_of([&] { folder({.columns = "src=size"}); }), HasSubstr("only in the folders' names"));
@@ -176,6 +215,7 @@ TEST_F(Formats, SparksFoldersGiveTheirKeysToTheRows) {
   file("5,6,7\n", "job/date=2024-03-03/part-0.csv");
   EXPECT_THAT(error_of([&] { folder({.times = TimeUse::kNeeded}); }),
               HasSubstr("--columns time=date or time=3"));
+  std::filesystem::remove_all(path("job/date=2024-03-03"));
   file("src,dst\n1,2\n", "job/op=delete/part-0.csv");
   EXPECT_THAT(error_of([&] { folder(); }), HasSubstr("loses the order"));
   file("", "job/_delta_log/0.json");

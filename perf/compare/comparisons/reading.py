@@ -61,7 +61,7 @@ def _inputs(folder: Path, edges: Integers, vertices: int) -> Iterator[tuple[str,
     yield "gzip", folder / "plain.tsv.gz", {"pyarrow": _table, "zlib alone": _inflate}
 
     names = {"src": _text("user", sources), "dst": _text("user", targets)}
-    commas = {"pyarrow": partial(_table, separator=",", skip=1)}
+    commas: dict[str, Reader] = {"pyarrow": partial(_table, separator=",", skip=1)}
     yield "text ids", write_columns(folder / "names.tsv", names), {"pyarrow": _table}
     quoted = _text('"User, ', sources, '","User, ', targets, '"')
     yield "quoted CSV", _write_lines(folder / "quoted.csv", "src,dst\n", quoted), commas
