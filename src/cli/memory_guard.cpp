@@ -21,8 +21,10 @@
 namespace freshet::cli {
 namespace {
 
-/// It is sent to the guard's thread alone, which keeps it blocked, so no handler is involved.
+/// These are sent to the guard's thread alone, which keeps them blocked, so no handler is involved. They
+/// differ, since a second signal would merge with a pending one, which setting the timer takes back.
 constexpr int kGuardSignal = SIGVTALRM;
+constexpr int kDismissalSignal = SIGURG;
 
 /// Lets the thread that made it sleep while the process does a given amount of work.
 class WorkTimer {
@@ -42,7 +44,7 @@ class WorkTimer {
     if (has_timer_) timer_delete(timer_);
   }
 
-  /// Returns once the process has used `work` of CPU time, or sooner, as when `kGuardSignal` is sent.
+  /// Returns once the process has used `work` of CPU time, or sooner, as when it is dismissed.
   void sleep(Nanoseconds work) {
     // The kernel looks at CPU timers only on its ticks, which may be this far apart. While the process is
     // busy, a shorter sleep is therefore also ended by the clock.
@@ -57,6 +59,7 @@ class WorkTimer {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, kGuardSignal);
+    sigaddset(&signals, kDismissalSignal);
     sigtimedwait(&signals, nullptr, by_clock ? &once.it_value : nullptr);
   }
 
@@ -145,7 +148,7 @@ MemoryGuard::MemoryGuard(std::size_t limit) {
 }
 
 MemoryGuard::~MemoryGuard() {
-  if (watcher_.request_stop()) pthread_kill(watcher_.native_handle(), kGuardSignal);
+  if (watcher_.request_stop()) pthread_kill(watcher_.native_handle(), kDismissalSignal);
 }
 
 }  // namespace freshet::cli

@@ -146,7 +146,7 @@ TEST_F(Formats, MetisIsKnownWithoutItsSuffixAndWhateverColumnsUpdatesHave) {
 TEST_F(Formats, TablesFromROrMarkdownAreNotMisread) {
   EXPECT_EQ(read("\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n"),
             (Lines{"+ <a> <b>", "+ <b> <c>"}));
-  expect_refusals({{"| src | dst |\n|:----|:----|\n| a | b |\n", "a rule"}}, {.header = true});
+  expect_refusals({{"src | dst\n:-- | :--\na | b\n", "a rule"}}, {.header = true});
 }
 
 TEST_F(Formats, UpdatesAreUpdatesWhateverTheFormatOfTheirBase) {
