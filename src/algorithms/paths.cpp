@@ -131,9 +131,14 @@ Table reference(const PlainGraph& graph, const Arguments& arguments, double limi
 Difference compare(const Comparison& comparison) {
   if (Difference difference = compare_exactly(comparison)) return difference;
   const auto& parents = std::get<IdColumn>(comparison.expected.columns[1].values);
+  const Id source(source_of(comparison.arguments));
+  bool has_source = false;
   std::uint64_t reached = 0;
-  for (std::size_t v = 0; v < parents.size(); ++v)
-    reached += parents[v] != kNoId || comparison.ids[v] == Id(source_of(comparison.arguments)) ? 1 : 0;
+  for (std::size_t v = 0; v < parents.size(); ++v) {
+    has_source |= comparison.ids[v] == source || comparison.ids[v] == source.resolved();
+    reached += parents[v] != kNoId ? 1 : 0;
+  }
+  reached += has_source ? 1 : 0;
   return compare_figure(comparison, "reached", reached);
 }
 

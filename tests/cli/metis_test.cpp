@@ -32,8 +32,8 @@ TEST_F(MetisFiles, AreRefusedWhereTheyBreakTheirPromises) {
                                       {"2 1\n2x\n1\n", "\"2x\" is not a whole number"},
                                       {"3 1\n2\n\n1\n", "only one of its ends"},
                                       {"2 1 1\n2\n1 5\n", "is missing"},
-                                      {"0 1\n1 2\n", "--format text"},
-                                      {"50000000 7\n7 9\n", "too short"}}) {
+                                      {"50000000 7\n7 9\n", "too short"},
+                                      {"0 1\n1 2\n", "--format text"}}) {
     write("g.graph", text);
     EXPECT_THAT(failure(1, "freshet run wcc g.graph --quiet"), HasSubstr(message));
   }
