@@ -72,7 +72,9 @@ def _lines(path: Path, skip: int) -> Iterator[pa.Array]:
 def _ids(path: Path, survey: str) -> pa.ChunkedArray:
     """All sources and then all targets, as text."""
     layout = re.search(
-        r"(\S+)-separated edges, (with a|no) header(?:, from line (\d+))?; source in (.+), target in (.+)", survey
+        r"(\S+)-separated edges, (with a|no) header(?:, from line (\d+))?; "
+        r"source in (.+), target in (.+?)(?:; the id |\n|$)",
+        survey,
     )
     if not layout:
         raise ValueError(survey)
