@@ -42,10 +42,8 @@ def test_rows_before_a_null_are_taken(program, threads):
 
 def test_bad_rows_can_be_skipped(program):
     program.write({"src": [1, None, 3, -5, 7], "dst": ["a", "b", None, "c", ""], "weight": [1, 2, 3, 4, 5]})
-    if b"--skip-bad-rows" not in program.call("--help").stdout:
-        pytest.skip("this command line has no --skip-bad-rows")
     outcome = program.call("sssp in.parquet --source=-5 --skip-bad-rows")
-    assert outcome.stdout.decode().split()[2:] == ["-5", "0", "1", "inf", "a", "inf", "c", "4"]
+    assert outcome.stdout.decode().splitlines()[1:] == ["-5\t0\t", "1\tinf\t", "a\tinf\t", "c\t4\t-5"]
     assert b"in.parquet:2: " in outcome.stderr
 
 
